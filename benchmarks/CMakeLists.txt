@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+
+if(criaBackend MATCHES "^(cuda|hip)$")
+  set(cases gpu/barriers.cpp gpu/builtAtomics.cpp gpu/nativeAtomics.cpp gpu/pipeline.cpp gpu/streaming.cpp)
+else()
+  set(cases cpu/loops.cpp)
+endif()
+
+add_executable(criaBenchmarks compare.cpp ${cases})
+target_include_directories(criaBenchmarks PRIVATE .)
+target_link_libraries(criaBenchmarks PRIVATE benchmark::benchmark $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+cria_enable(criaBenchmarks SOURCES ${cases})

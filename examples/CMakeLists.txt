@@ -1,0 +1,2 @@
+add_executable(countBytes countBytes.cpp)
+cria_enable(countBytes)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cria/backend/grid.hpp>
+
+namespace cria {
+namespace detail {
+
+namespace backend {
+struct Context;
+} // namespace backend
+
+struct Place {
+    Grid grid;
+    std::uint32_t block;
+    std::size_t thread;        ///< wide, so that a CPU's loop over threads has one index that cannot wrap
+    backend::Context* context; ///< null on a GPU, where the hardware keeps a thread's state
+};
+
+} // namespace detail
+
+namespace onAcc {
+
+/// The calling thread's place in its launch. All values are linear.
+class Acc {
+public:
+    CRIA_DETAIL_ACC explicit Acc(detail::Place const& place) : place_{place} {}
+
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned threadIndex() const { return static_cast<unsigned>(place_.thread); }
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned threadsPerBlock() const { return place_.grid.threads; }
+    [[nodiscard]] CRIA_DETAIL_ACC std::size_t blockIndex() const { return place_.block; }
+    [[nodiscard]] CRIA_DETAIL_ACC std::size_t blocksPerGrid() const { return place_.grid.blocks; }
+    [[nodiscard]] CRIA_DETAIL_ACC std::size_t globalIndex() const { return blockIndex() * threadsPerBlock() + place_.thread; }
+    [[nodiscard]] CRIA_DETAIL_ACC std::size_t threadsPerGrid() const { return blocksPerGrid() * threadsPerBlock(); }
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned blocksPerCluster() const { return place_.grid.clusterBlocks; }
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned blockIndexInCluster() const { return place_.block % blocksPerCluster(); }
+
+    friend CRIA_DETAIL_ACC detail::Place const& placeOf(Acc const& acc) { return acc.place_; }
+
+private:
+    detail::Place place_;
+};
+
+} // namespace onAcc
+
+namespace detail {
+using onAcc::Acc;
+} // namespace detail
+} // namespace cria

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cria/backend/cpu/primitives.hpp>
+#include <cria/backend/runtime.hpp>
+
+namespace cria::detail::backend {
+
+/// The kernel and its arguments in one trivially copyable object.
+template <class... Parts>
+struct Bundle {
+    template <class Kernel, class... Args>
+    CRIA_DETAIL_ACC void call(Acc const& acc, Kernel const& kernel, Args&... args) { kernel(acc, args...); }
+};
+
+template <class First, class... Rest>
+struct Bundle<First, Rest...> {
+    First first;
+    Bundle<Rest...> rest;
+
+    template <class... Earlier>
+    CRIA_DETAIL_ACC void call(Acc const& acc, Earlier&... earlier) { rest.call(acc, earlier..., first); }
+};
+
+inline Bundle<> bundle() { return {}; }
+
+template <class First, class... Rest>
+Bundle<First, Rest...> bundle(First const& first, Rest const&... rest) { return {first, bundle(rest...)}; }
+
+/// Flattened, and working on copies, so that a kernel that never blocks leaves a plain loop that can vectorise.
+template <class Body>
+[[gnu::flatten]] std::uint32_t runThreads(void const* erased, cpu::ThreadRun const& original) {
+    Body const body = *static_cast<Body const*>(erased);
+    cpu::ThreadRun const run = original;
+    Grid const grid = *run.grid;
+    for (std::size_t thread = run.firstThread; thread < grid.threads; ++thread) {
+        Context context{run.block, run.shared, run.warpSize};
+        try {
+            Body{body}.call(Acc{Place{grid, run.blockIndex, thread, &context}});
+        } catch (...) {
+            cpu::recordFailure(*run.block, static_cast<std::uint32_t>(thread));
+            break;
+        }
+        if (context.hasBlocked) return static_cast<std::uint32_t>(thread + 1);
+    }
+    return grid.threads;
+}
+
+template <bool Cover, class Kernel, class... Args>
+KernelInfo& kernelInfo() {
+    static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>), maxThreadsOf<Kernel>(), sizeof(Kernel)};
+    return info;
+}
+
+template <bool Cover, class Kernel, class... Args>
+void launch(Stream& stream, Shape const& shape, Kernel const& kernel, Args const&... args) {
+    auto const body = bundle(kernel, args...);
+    void const* pointer = &body;
+    stream.launch(kernelInfo<Cover, Kernel, Args...>(), shape, {&pointer, sizeof body, alignof(decltype(body))});
+}
+
+} // namespace cria::detail::backend

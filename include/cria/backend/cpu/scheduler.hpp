@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cria/backend/grid.hpp>
+#include <cria/core/laneMask.hpp>
+
+// What a kernel asks of the compiled fiber scheduler. Each call that takes a thread may run other threads meanwhile.
+namespace cria::detail::cpu {
+
+class Block;
+
+/// A block's shared memory is one range, with the dynamic part first.
+inline constexpr std::size_t sharedCapacity = std::size_t{227} * 1024;
+
+/// A run of a block's threads, which one fiber carries out in turn until one of them blocks.
+struct ThreadRun {
+    Grid const* grid;
+    Block* block;
+    unsigned char* shared;
+    std::uint32_t blockIndex;
+    std::uint32_t firstThread;
+    std::uint32_t warpSize;
+};
+
+/// Returns the index after the last thread that it ran.
+using Entry = std::uint32_t (*)(void const* body, ThreadRun const& run);
+
+struct Exchanged {
+    LaneMask votes;
+    std::uint32_t word;
+};
+
+void yield(Block& block, std::uint32_t thread);
+/// Returns the number of votes.
+std::uint32_t syncBlock(Block& block, std::uint32_t thread, bool vote);
+void syncCluster(Block& block, std::uint32_t thread);
+/// Meets the other `lanes` of the warp, and gets their votes and the word of lane `source`.
+Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source);
+void* staticShared(Block& block, void const* key, std::size_t bytes, std::size_t alignment);
+/// Keeps the exception being handled for the next wait. The launch ends once the thread's run has returned.
+void recordFailure(Block& block, std::uint32_t thread);
+[[noreturn]] void abandon(Block& block);
+
+} // namespace cria::detail::cpu

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cria/backend/tables.hpp>
+
+// A bound of 0 is no bound.
+#define CRIA_DETAIL_LAUNCH_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
+
+namespace cria::detail::backend {
+
+/// The host pass reads kernels without compiling them, so it takes the target that refuses nothing.
+using KernelTarget = std::conditional_t<CRIA_IS_DEVICE, CurrentTarget, target::Sm<121>>;
+using KnownTargets = NvidiaTargets;
+
+template <unsigned... Architectures>
+using TargetsOf = TargetList<target::Sm<Architectures / 10>...>;
+#if defined(__CUDA_ARCH_LIST__)
+using ConfiguredTargets = TargetsOf<__CUDA_ARCH_LIST__>;
+#elif defined(CRIA_DETAIL_ARCHITECTURES)
+using ConfiguredTargets = TargetsOf<CRIA_DETAIL_ARCHITECTURES>;
+#else
+using ConfiguredTargets = KnownTargets;
+#endif
+
+inline constexpr unsigned maxWarpSize = 32;
+inline constexpr bool capturesMayDiffer = false;
+inline constexpr bool atomicsTakeOrder = KernelTarget::provides(target::sm70);
+
+CRIA_DETAIL_ACC unsigned warpSize(Acc const& /*acc*/) { return 32; }
+
+CRIA_DETAIL_ACC bool isShared(Acc const& /*acc*/, void const* pointer) { return __isShared(pointer) != 0; }
+
+CRIA_DETAIL_ACC std::uint32_t sharedAddress(void const* pointer) {
+    return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
+}
+
+template <class Word>
+CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
+    if constexpr (sizeof(Word) == 16) return bitCast<Word>(__ldg(reinterpret_cast<uint4 const*>(pointer)));
+    else return __ldg(pointer);
+}
+
+#if CRIA_PROVIDES_SM_90
+#define CRIA_DETAIL_PTX_CLUSTER ".cluster"
+#else
+#define CRIA_DETAIL_PTX_CLUSTER ".gpu"
+#endif
+
+// Inline assembly takes only literals, so each qualifier is chosen by a ladder that passes the text on to `next`.
+// PTX has no warp scope.
+#define CRIA_DETAIL_PTX_WITH_SCOPE(next, head, ...) \
+    if constexpr (Scope::width <= scope::Block::width) { next(head ".cta", __VA_ARGS__) } \
+    else if constexpr (Scope::width == scope::Cluster::width) { next(head CRIA_DETAIL_PTX_CLUSTER, __VA_ARGS__) } \
+    else if constexpr (Scope::width == scope::Device::width) { next(head ".gpu", __VA_ARGS__) } \
+    else { next(head ".sys", __VA_ARGS__) }
+#define CRIA_DETAIL_PTX_EMIT(head, ...) asm volatile(head __VA_ARGS__ : "memory");
+
+template <class Scope, class Order>
+CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
+    if constexpr (!atomicsTakeOrder) {
+        if constexpr (Scope::width <= scope::Block::width) __threadfence_block();
+        else if constexpr (Scope::width <= scope::Device::width) __threadfence();
+        else __threadfence_system();
+    } else if constexpr (isSeqCst<Order>) {
+        CRIA_DETAIL_PTX_WITH_SCOPE(CRIA_DETAIL_PTX_EMIT, "fence.sc", ";" : :)
+    } else {
+        CRIA_DETAIL_PTX_WITH_SCOPE(CRIA_DETAIL_PTX_EMIT, "fence.acq_rel", ";" : :)
+    }
+}
+
+/// Lets other threads run, for about this long.
+CRIA_DETAIL_ACC void pause(Acc const& /*acc*/, [[maybe_unused]] unsigned nanoseconds) {
+    CRIA_DISPATCH_TARGET(CRIA_PROVIDES_SM_70, (asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));),
+                         CRIA_IS_DEVICE, (for (long long const start = clock64(); clock64() - start < nanoseconds;) {}))
+}
+
+CRIA_DETAIL_ACC void exitThread(Acc const& /*acc*/) { asm volatile("exit;" : : : "memory"); }
+CRIA_DETAIL_ACC void trap(Acc const& /*acc*/) { __trap(); }
+
+} // namespace cria::detail::backend

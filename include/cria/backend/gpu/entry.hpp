@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cria/backend/runtime.hpp>
+#include <cria/backend/tables.hpp>
+
+// What CUDA and HIP spell alike: the kernel's entry point and shared memory. Follows the vendor's primitives.
+namespace cria::detail::backend {
+
+inline constexpr bool sharesWorkContiguously = false;
+inline constexpr bool lanesRunTogether = true;
+
+template <class T, class Tag>
+CRIA_DETAIL_ACC T* staticShared(Acc const& /*acc*/) {
+    __shared__ SharedStorage<T> storage;
+    return reinterpret_cast<T*>(&storage);
+}
+
+// Both names stand for the same memory. Only a kernel that needs the wider alignment pays for its padding.
+template <std::size_t Alignment>
+CRIA_DETAIL_ACC void* dynamicShared(Acc const& /*acc*/) {
+    if constexpr (Alignment <= 16) {
+        extern __shared__ __attribute__((aligned(16))) unsigned char criaDynamicShared[];
+        return criaDynamicShared;
+    } else {
+        extern __shared__ __attribute__((aligned(1024))) unsigned char criaAlignedDynamicShared[];
+        return criaAlignedDynamicShared;
+    }
+}
+
+/// The place of a thread in a kernel that cria did not launch.
+CRIA_DETAIL_ACC Place nativePlace(std::uint32_t sharedBytes) {
+    Grid grid;
+    grid.blockAxes = Axes::of(gridDim.z, gridDim.y, gridDim.x);
+    grid.threadAxes = Axes::of(blockDim.z, blockDim.y, blockDim.x);
+    grid.blocks = gridDim.z * gridDim.y * gridDim.x;
+    grid.threads = blockDim.z * blockDim.y * blockDim.x;
+    grid.sharedBytes = sharedBytes;
+    return {grid, (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x,
+            (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, nullptr};
+}
+
+template <class Kernel>
+constexpr unsigned minBlocksOf() {
+    if constexpr (requires { Kernel::minBlocks; }) {
+        static_assert(maxThreadsOf<Kernel>() != 0, "cria: a kernel with minBlocks needs maxThreads too");
+        return Kernel::minBlocks;
+    } else {
+        return 0;
+    }
+}
+
+template <class Kernel, unsigned MaxThreads, unsigned MinBlocks, class... Args>
+__global__ CRIA_DETAIL_LAUNCH_BOUNDS(MaxThreads, MinBlocks) void run(Grid grid, Kernel kernel, Args... args) {
+    Acc const acc{Place{grid, grid.firstBlock + blockIdx.x, threadIdx.x, nullptr}};
+    if constexpr (capturesMayDiffer && !std::is_aggregate_v<Kernel> && !std::is_default_constructible_v<Kernel>) {
+        if (grid.kernelBytes != sizeof(Kernel)) {
+            *grid.fault = Fault::capturesDiffer;
+            return;
+        }
+    }
+    static_cast<Kernel const&>(kernel)(acc, args...);
+}
+
+template <bool Cover, class Kernel, class... Args>
+KernelInfo& kernelInfo() {
+    constexpr unsigned own = maxThreadsOf<Kernel>();
+    constexpr unsigned bound = own == 0 && Cover ? 256 : own;
+    static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>),
+                           bound, sizeof(Kernel)};
+    return info;
+}
+
+template <bool Cover, class Kernel, class... Args>
+void launch(Stream& stream, Shape const& shape, Kernel const& kernel, Args const&... args) {
+    void const* pointers[] = {nullptr, __builtin_addressof(kernel), __builtin_addressof(args)...};
+    stream.launch(kernelInfo<Cover, Kernel, Args...>(), shape, {pointers, 0, 0});
+}
+
+} // namespace cria::detail::backend

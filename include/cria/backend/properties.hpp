@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace cria {
+namespace onHost {
+
+struct DeviceProperties {
+    std::string name;
+    std::string architecture; ///< "sm_90", "gfx942" or "host"
+    unsigned warpSize = 0;
+    unsigned multiprocessors = 0; ///< SMs, compute units or cores
+    unsigned maxThreadsPerBlock = 0;
+    unsigned maxClusterBlocks = 1;
+    std::size_t maxBlocksPerGrid = 0xffff'ffff;
+    std::size_t maxSharedBytesPerBlock = 0; ///< static and dynamic together
+    std::size_t memoryBytes = 0;
+    bool cooperativeLaunch = false;
+    bool systemAtomicsOnManaged = false; ///< host and device may update allocManaged memory at the same time
+    bool systemAtomicsOnPinned = false;  ///< likewise for allocPinned
+};
+
+/// 0 if there is no device or no driver.
+int deviceCount();
+
+} // namespace onHost
+
+namespace detail {
+
+/// Throws if there is no such device.
+onHost::DeviceProperties const& propertiesOf(long long device);
+
+} // namespace detail
+} // namespace cria

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cria/backend/grid.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+// What the headers need of the compiled runtime. No vendor header is included, which keeps compile times short.
+namespace cria::detail {
+
+/// Reference counted by Handle. <memory> alone would add a fifth to the time that nvcc takes for a small program.
+class Counted {
+public:
+    Counted() = default;
+    Counted(Counted const&) = delete;
+    Counted& operator=(Counted const&) = delete;
+    virtual ~Counted() = default;
+
+    static void retain(Counted* object) noexcept;
+    static void release(Counted* object) noexcept;
+
+private:
+    std::size_t owners_ = 1;
+};
+
+template <class T>
+class Handle {
+public:
+    Handle() = default;
+    explicit Handle(T* fresh) noexcept : object_{fresh} {}
+    Handle(Handle const& other) noexcept : object_{other.object_} { Counted::retain(object_); }
+    ~Handle() { Counted::release(object_); }
+
+    // A move copies, so no object of the library is ever left hollow.
+    Handle& operator=(Handle other) noexcept {
+        std::swap(object_, other.object_);
+        return *this;
+    }
+
+    T* operator->() const { return object_; }
+    T& operator*() const { return *object_; }
+
+private:
+    T* object_ = nullptr;
+};
+
+struct Allocation : Counted {
+    void* data = nullptr;
+};
+
+struct Marker : Counted {
+    virtual void wait() = 0;
+    virtual bool isComplete() = 0;
+    virtual double secondsSince(Marker& start) = 0;
+};
+
+struct HostTask {
+    virtual ~HostTask() = default;
+    virtual void run() = 0;
+};
+
+/// One for each instantiation of a kernel, with static storage.
+struct KernelInfo {
+    char const* signature;    ///< holds the kernel's name, for errors
+    void const* entry;
+    std::uint32_t maxThreads; ///< the launch bound, or 0
+    std::uint32_t kernelBytes;
+    void* cache = nullptr;    ///< the runtime's
+};
+
+template <class Kernel>
+constexpr char const* signatureOf() { return __PRETTY_FUNCTION__; }
+
+template <class Kernel>
+constexpr unsigned maxThreadsOf() {
+    if constexpr (requires { Kernel::maxThreads; }) {
+        static_assert(Kernel::maxThreads >= 1 && Kernel::maxThreads <= 1024, "cria: a kernel's maxThreads must be 1 to 1024");
+        return Kernel::maxThreads;
+    } else {
+        return 0;
+    }
+}
+
+/// A ThreadSpec, or, if `cover` is set, a count of indices in `blocks[2]` for which the runtime picks the shape.
+struct Shape {
+    Vec<3> blocks, threads;
+    std::size_t sharedBytes, clusterBlocks;
+    bool cooperative, cover;
+};
+
+/// The kernel and its arguments. On a GPU `pointers` lists the entry's parameters, with a first slot left for the
+/// Grid. On the CPU it has one pointer, to an object of `bytes` bytes.
+struct Arguments {
+    void const** pointers;
+    std::size_t bytes, alignment;
+};
+
+/// One side of a copy. Extents and strides count elements, and unused dimensions have extent 1.
+struct Region {
+    void const* data;
+    std::size_t dim;
+    Vec<3> extents, strides;
+};
+
+enum class MemoryKind { pinned, managed };
+
+class Stream : public Counted {
+public:
+    virtual void launch(KernelInfo& kernel, Shape const& shape, Arguments arguments) = 0;
+    virtual void copy(Region const& to, Region const& from, std::size_t elementBytes) = 0;
+    virtual void setBytes(void* to, unsigned char value, std::size_t bytes) = 0;
+    /// Takes ownership.
+    virtual void enqueueHost(HostTask* fresh) = 0;
+    virtual Handle<Allocation> allocate(std::size_t bytes) = 0;
+    virtual Handle<Marker> record() = 0;
+    virtual void waitFor(Handle<Marker> const& marker) = 0;
+    virtual void wait() = 0;
+    [[nodiscard]] virtual void* nativeHandle() const = 0;
+};
+
+Handle<Stream> createStream(int device);
+Handle<Stream> adoptStream(int device, void* native);
+Handle<Allocation> allocate(int device, MemoryKind kind, std::size_t bytes);
+std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape);
+
+/// These throw, naming `what` and the values, if a size is negative or cannot be counted.
+[[noreturn]] void refuseNegative(char const* what, long long value);
+std::size_t checkedProduct(char const* what, Vec<3> extents, std::size_t dim, std::size_t elementBytes);
+
+} // namespace cria::detail

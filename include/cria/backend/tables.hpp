@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cria/backend/acc.hpp>
+#include <cria/core/laneMask.hpp>
+#include <cria/core/operation.hpp>
+#include <cria/core/tags.hpp>
+#include <cria/platform/target.hpp>
+
+#include <type_traits>
+
+// The primary templates of the trait tables. Each says "no builtin"; a backend adds rows as partial specialisations.
+namespace cria::detail {
+
+struct NoBuiltin {
+    static constexpr bool available = false;
+};
+struct Builtin {
+    static constexpr bool available = true;
+};
+
+template <bool Condition>
+using When = std::enable_if_t<Condition>;
+
+/// The operation of atomicUpdate.
+struct Update {};
+
+enum class Memory {
+    shared,
+    device, ///< global memory that hint::deviceMemory vouches for
+    any,    ///< global memory, which may be fine-grained or the host's
+};
+
+/// A row has `static T apply<Order>(acc, T* cell, operands...)`. `T` is a representation: a fixed-width integer
+/// (unsigned unless the sign matters), Bits128, a floating type, or a Pack of one.
+template <class Op, class T, class Scope, Memory Where, class Target, class = void>
+struct BuiltinAtomic : NoBuiltin {};
+
+/// A row here overrules BuiltinAtomic, where the builtin is broken or slow.
+template <class Op, class T, class Scope, Memory Where, class Target, class = void>
+struct SwitchedOff : std::false_type {};
+
+struct WholeBarrier {};
+struct SplitBarrier {};
+
+/// A whole row has `sync(acc)`, and at block scope `count`, `all` and `any`. A split row works on one 64-bit word.
+template <class Kind, class Scope, class Target, class = void>
+struct BuiltinBarrier : NoBuiltin {};
+
+struct Match {};
+struct ClampedShuffle {};
+enum class Shuffle { index, up, down, butterfly };
+
+/// Warp instructions beyond ballot and shuffle. `Kind` is Match, ClampedShuffle or an operation to reduce with.
+template <class Kind, class T, class Target, class = void>
+struct BuiltinWarp : NoBuiltin {};
+
+struct ThreadCopy {};
+struct BulkCopy {};
+
+/// Asynchronous copies from global to shared memory.
+template <class Kind, class Target, class = void>
+struct BuiltinCopy : NoBuiltin {};
+
+/// Lanes that do not exist take no part, so this mask suits a partial warp too.
+CRIA_DETAIL_HOST_ACC constexpr LaneMask allLanes() { return ~LaneMask{}; }
+
+template <class T>
+inline constexpr bool isWord = isOneOf<T, std::uint32_t, std::uint64_t>;
+template <class T>
+inline constexpr bool isWordInteger = isWord<T> || isOneOf<T, std::int32_t, std::int64_t>;
+template <class Op>
+inline constexpr bool isBitwise = isOneOf<Op, operation::And, operation::Or, operation::Xor>;
+template <class Op>
+inline constexpr bool isExtreme = isOneOf<Op, operation::Min, operation::Max>;
+template <class Op>
+inline constexpr bool isAccess = isOneOf<Op, operation::Load, operation::Store>;
+
+/// Uninitialised room for a T in shared memory, in whole words because a narrow atomic touches its word.
+template <class T>
+struct alignas(alignof(T) < 4 ? 4 : alignof(T)) SharedStorage {
+    unsigned char bytes[sizeof(T)];
+};
+
+} // namespace cria::detail

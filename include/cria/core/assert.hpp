@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cria/core/error.hpp>
+#include <cria/platform/intrinsics.hpp>
+
+/// Always on. Stops a kernel, throws cria::Error on the host, and fails to compile in a constant expression.
+#define CRIA_VERIFY(condition, message) \
+    (static_cast<bool>(condition) ? void() : ::cria::detail::assertionFailed(message, #condition, __FILE__, __LINE__))
+
+/// CRIA_VERIFY if CRIA_ENABLE_ASSERTS is defined. Otherwise the condition is compiled but not evaluated.
+#if defined(CRIA_ENABLE_ASSERTS)
+#define CRIA_ASSERT(condition, message) CRIA_VERIFY(condition, message)
+#else
+#define CRIA_ASSERT(condition, message) (true ? void() : CRIA_VERIFY(condition, message))
+#endif
+
+namespace cria::detail {
+
+// Not constexpr, and the only place that asks for the target: a compiler that decides the target late cannot
+// answer in a constant expression.
+[[noreturn, gnu::cold]] CRIA_FN_HOST_ACC inline void assertionFailed(char const* message, char const* condition,
+                                                                   char const* file, int line) {
+    CRIA_IF_TARGET(CRIA_IS_DEVICE, (printAndTrap(message, condition, file, line);),
+                   (char text[2048];
+                    std::snprintf(text, sizeof text, "cria: %s (%s is false) at %s:%d", message, condition, file, line);
+                    throw Error{text};))
+}
+
+} // namespace cria::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cria/onAcc/atomic.hpp>
+#include <cria/onAcc/copy.hpp>
+
+namespace cria {
+namespace detail {
+
+/// The split barrier where there is no builtin. Its first word holds the phase's parity above the arrivals still
+/// missing; its second, the arrivals that a phase expects.
+template <class Scope>
+struct AtomicBarrier {
+    static constexpr std::uint32_t parityBit = 1U << 31;
+
+    static CRIA_DETAIL_ACC void init(Acc const& /*acc*/, std::uint32_t* words, unsigned threads) { words[0] = words[1] = threads; }
+
+    static CRIA_DETAIL_ACC std::uint64_t arrive(Acc const& acc, std::uint32_t* words) {
+        std::uint32_t const old = onAcc::atomicSub(acc, words, 1, Scope{}, order::acqRel);
+        if ((old & ~parityBit) == 1)
+            onAcc::atomicAdd(acc, words, parityBit + onAcc::atomicLoad(acc, words + 1, Scope{}), Scope{}, order::release);
+        return old / parityBit;
+    }
+
+    static CRIA_DETAIL_ACC void arriveAndDrop(Acc const& acc, std::uint32_t* words) {
+        onAcc::atomicSub(acc, words + 1, 1, Scope{});
+        arrive(acc, words);
+    }
+
+    static CRIA_DETAIL_ACC void waitParity(Acc const& acc, std::uint32_t* words, unsigned parity) {
+        constexpr unsigned nanoseconds = std::is_same_v<Scope, scope::Block> ? 0 : 256;
+        while (onAcc::atomicLoad(acc, words, Scope{}, order::acquire) / parityBit == parity) backend::pause(acc, nanoseconds);
+    }
+
+    static CRIA_DETAIL_ACC void wait(Acc const& acc, std::uint32_t* words, std::uint64_t state) { waitParity(acc, words, static_cast<unsigned>(state)); }
+};
+
+template <class Scope, class Row = BuiltinBarrier<SplitBarrier, Scope, backend::KernelTarget>>
+using SplitRow = std::conditional_t<Row::available, Row, AtomicBarrier<Scope>>;
+
+} // namespace detail
+
+namespace onAcc {
+
+/// A barrier whose arrival and wait are apart. At block scope it lives in shared memory; at device scope in global
+/// memory, under a cooperative launch. A thread may wait only for the current phase or the one before.
+template <class Scope>
+class alignas(8) Barrier {
+    static_assert(detail::isOneOf<Scope, scope::Block, scope::Device>, "cria: a Barrier has scope::Block or scope::Device");
+
+public:
+    static constexpr unsigned maxThreads = (1U << 20) - 1;
+
+    class Token {
+        friend Barrier;
+        std::uint64_t state_ = 0;
+    };
+
+    /// One thread calls this, and then the scope syncs.
+    CRIA_DETAIL_ACC void init(Acc const& acc, std::size_t threads) {
+        CRIA_ASSERT(threads >= 1 && threads <= maxThreads, "a Barrier counts 1 to 2^20 - 1 threads");
+        CRIA_ASSERT((detail::backend::isShared(acc, this) == std::is_same_v<Scope, scope::Block>),
+                    "a block's Barrier lives in shared memory, and a device's in global memory");
+        detail::SplitRow<Scope>::init(acc, words_, static_cast<unsigned>(threads));
+    }
+
+    /// Releases the thread's earlier writes.
+    CRIA_DETAIL_ACC Token arrive(Acc const& acc) {
+        Token token;
+        token.state_ = detail::SplitRow<Scope>::arrive(acc, words_);
+        return token;
+    }
+
+    /// Returns once the token's phase is complete, and acquires.
+    CRIA_DETAIL_ACC void wait(Acc const& acc, Token token) { detail::SplitRow<Scope>::wait(acc, words_, token.state_); }
+
+    /// Returns once the phase of this parity is complete. The first phase has parity 0.
+    CRIA_DETAIL_ACC void waitParity(Acc const& acc, unsigned parity) { detail::SplitRow<Scope>::waitParity(acc, words_, parity & 1U); }
+
+    CRIA_DETAIL_ACC void arriveAndWait(Acc const& acc) { wait(acc, arrive(acc)); }
+
+    /// Arrives, and is not expected in later phases.
+    CRIA_DETAIL_ACC void arriveAndDrop(Acc const& acc) { detail::SplitRow<Scope>::arriveAndDrop(acc, words_); }
+
+    /// The phase will also wait for the thread's outstanding copies. The thread still has to arrive.
+    CRIA_DETAIL_ACC void arriveOnCopies(Acc const& acc) {
+        if constexpr (tiesCopies<Scope>) Copies<Scope>::tie(acc, words_);
+        else waitCopies(acc);
+    }
+
+    /// The thread's arrival, made once its outstanding copies are done. It publishes those copies and nothing else.
+    CRIA_DETAIL_ACC void arriveOnCopiesNoInc(Acc const& acc) {
+        if constexpr (tiesCopies<Scope>) {
+            Copies<Scope>::tieAndArrive(acc, words_);
+        } else {
+            waitCopies(acc);
+            arrive(acc);
+        }
+    }
+
+private:
+    template <class S>
+    using Copies = detail::CopyRow<std::conditional_t<std::is_same_v<S, scope::Block>, detail::backend::KernelTarget, void>>;
+    template <class S>
+    static constexpr bool tiesCopies = Copies<S>::available;
+
+    std::uint32_t words_[2];
+};
+
+} // namespace onAcc
+} // namespace cria

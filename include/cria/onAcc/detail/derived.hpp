@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cria/onAcc/detail/request.hpp>
+
+namespace cria::detail {
+
+/// The second strategy: hardware atomics of another type or width.
+struct Derived {
+    template <class R>
+    static CRIA_FN_HOST_ACC constexpr bool applies() {
+        using Op = typename R::Op;
+        using T = typename R::T;
+        if constexpr (isBitwise<Op> && sizeof(T) < 4) {
+            return R::template With<Op, std::uint32_t>::isNative;
+        } else if constexpr (isExtreme<Op> && isOneOf<T, float, double>) {
+            return R::template With<Op, std::make_signed_t<Bits<T>>>::isNative && R::template With<Opposite<Op>, Bits<T>>::isNative;
+        } else {
+            return false;
+        }
+    }
+
+    template <class R>
+    static CRIA_FN_HOST_ACC constexpr Lowering lowering() { return Lowering::derived; }
+
+    template <class R, class Order, class T>
+    static CRIA_DETAIL_ACC T run(Acc const& acc, T* cell, T value) {
+        if constexpr (Floating<T>) return floatingExtreme<R, Order>(acc, cell, value);
+        else return narrowBitwise<R, Order>(acc, cell, value);
+    }
+
+private:
+    template <class Op>
+    using Opposite = std::conditional_t<std::is_same_v<Op, operation::Min>, operation::Max, operation::Min>;
+
+    // The neighbours get the operation's identity.
+    template <class R, class Order, class T>
+    static CRIA_DETAIL_ACC T narrowBitwise(Acc const& acc, T* cell, T value) {
+        CellInWord<T, std::uint32_t> const place{cell};
+        std::uint32_t const identity = std::is_same_v<typename R::Op, operation::And> ? ~0U : 0U;
+        return place.in(builtin<R, typename R::Op, Order>(acc, place.word(), place.replaced(identity, value)));
+    }
+
+    // Against a positive operand, floats sort as signed integers; against a negative one, in reverse as unsigned.
+    template <class R, class Order, class T>
+    static CRIA_DETAIL_ACC T floatingExtreme(Acc const& acc, T* cell, T value) {
+        using Op = typename R::Op;
+        using Signed = std::make_signed_t<Bits<T>>;
+        auto* const word = reinterpret_cast<Bits<T>*>(cell);
+        auto const bits = bitCast<Bits<T>>(value);
+
+        if constexpr (isRelaxed<Order>) {
+            Bits<T> const seen = builtin<R, operation::Load>(acc, word);
+            if (bitCast<Bits<T>>(Op{}(bitCast<T>(seen), value)) == seen) return bitCast<T>(seen);
+        } else {
+            if (isNan(value)) return bitCast<T>(builtin<R, operation::Add, Order>(acc, word, Bits<T>{0}));
+        }
+        for (;;) {
+            T const old = hasSign(value) ? bitCast<T>(builtin<R, Opposite<Op>, Order>(acc, word, bits))
+                                         : bitCast<T>(builtin<R, Op, Order>(acc, reinterpret_cast<Signed*>(cell), bitCast<Signed>(value)));
+            // A stored NaN of one sign beats every number as an integer, so it has to be swapped out.
+            bool const stuck = isNan(old) && hasSign(old) == std::is_same_v<Op, operation::Min>;
+            if (!stuck) [[likely]] return old;
+            auto const nan = bitCast<Bits<T>>(old);
+            if (builtin<R, operation::Cas, Order>(acc, word, nan, bits) == nan) return old;
+        }
+    }
+};
+
+} // namespace cria::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cria/onAcc/atomic.hpp>
+
+namespace cria::detail {
+
+/// Makes the next wait on the queue throw. Unlike a trap, it leaves the device usable.
+template <class = void>
+CRIA_DETAIL_ACC void reportFault(Acc const& acc, Fault fault) {
+    if (placeOf(acc).grid.fault == nullptr) backend::trap(acc);
+    onAcc::atomicStore(acc, placeOf(acc).grid.fault, fault, scope::system);
+}
+
+/// The barrier at device scope, for which no target has a builtin.
+template <class Target>
+CRIA_DETAIL_ACC void syncGrid(Acc const& acc) {
+    using BlockBarrier = BuiltinBarrier<WholeBarrier, scope::Block, Target>;
+    using Global = Request<operation::Add, std::uint32_t, scope::Device, Memory::device, Target>;
+    Grid const& grid = placeOf(acc).grid;
+    if (grid.barrier == nullptr) {
+        reportFault<Target>(acc, Fault::notCooperative);
+        backend::exitThread(acc);
+    }
+
+    // The blocks' shares add up to 2^31, so the last arrival flips the top bit and leaves the rest at zero.
+    constexpr std::uint32_t flip = 1U << 31;
+    BlockBarrier::sync(acc);
+    if (acc.threadIndex() == 0) {
+        std::uint32_t const share = acc.blockIndex() == 0 ? flip - (grid.blocks - 1) : 1;
+        std::uint32_t const before = builtin<Global, operation::Add, order::Release>(acc, grid.barrier, share);
+        while (((builtin<Global, operation::Load, order::Acquire>(acc, grid.barrier) ^ before) & flip) == 0) {}
+    }
+    BlockBarrier::sync(acc);
+}
+
+} // namespace cria::detail

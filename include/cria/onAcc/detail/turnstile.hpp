@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cria/onAcc/detail/request.hpp>
+
+#ifndef TUNE_WINDOW
+#define TUNE_WINDOW 6
+#endif
+#ifndef TUNE_NS
+#define TUNE_NS 200
+#endif
+#ifndef TUNE_SPREAD
+#define TUNE_SPREAD 32
+#endif
+
+namespace cria::detail {
+
+/// Lets a few contenders at a time at one word of global memory, since only one of them can win a round anyway.
+/// It is advice and no lock: nothing is protected by it, and a contender whose queue stands still goes ahead.
+template <class Target>
+class Turnstile {
+public:
+    [[nodiscard]] CRIA_DETAIL_ACC bool isOpen() const { return ahead_ <= 0; }
+    [[nodiscard]] CRIA_DETAIL_ACC bool isJoined() const { return queue_ != nullptr; }
+
+    /// Well short of the time that the contenders ahead will take, so that a turn is rarely overslept.
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned nanosecondsToWait() const { return static_cast<unsigned>(ahead_) * TUNE_NS; }
+
+    CRIA_DETAIL_ACC void join(Acc const& acc, void const* word) {
+        queue_ = queueOf(word);
+        ticket_ = builtin<Global, operation::Add>(acc, &queue_->joined, 1U);
+        poll(acc);
+    }
+
+    CRIA_DETAIL_ACC void poll(Acc const& acc) {
+        int const ahead = static_cast<int>(ticket_ - builtin<Global, operation::Load>(acc, &queue_->left)) - (window - 1);
+        stalls_ = ahead == ahead_ ? stalls_ + 1 : 0;
+        ahead_ = stalls_ > 16 + 4 * ahead ? 0 : ahead;
+    }
+
+    CRIA_DETAIL_ACC void leave(Acc const& acc) {
+        if (isJoined()) builtin<Global, operation::Add>(acc, &queue_->left, 1U);
+    }
+
+private:
+    using Global = Request<operation::Add, std::uint32_t, scope::Device, Memory::device, Target>;
+    static constexpr int window = TUNE_WINDOW;
+
+    // A sector each, so that two queues do not slow each other down.
+    struct alignas(TUNE_SPREAD) Queue {
+        std::uint32_t joined, left;
+    };
+
+    static CRIA_DETAIL_ACC Queue* queueOf(void const* word) {
+        constexpr unsigned bits = 12;
+        static CRIA_FN_ACC Queue queues[1U << bits];
+        return queues + (static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(word) / 4) * 0x9e37'79b1U >> (32 - bits));
+    }
+
+    Queue* queue_ = nullptr;
+    std::uint32_t ticket_ = 0;
+    int ahead_ = 0;
+    int stalls_ = 0;
+};
+
+} // namespace cria::detail

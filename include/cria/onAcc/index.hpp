@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cria/backend/backend.hpp>
+
+// The launch's shape as a Vec. Asked for fewer dimensions than the launch has, the slowest ones merge.
+namespace cria::onAcc {
+
+template <std::size_t Dim>
+CRIA_DETAIL_ACC Vec<Dim> threadIndex(Acc const& acc) { return placeOf(acc).grid.threadAxes.template locate<Dim>(acc.threadIndex()); }
+
+template <std::size_t Dim>
+CRIA_DETAIL_ACC Vec<Dim> blockIndex(Acc const& acc) { return placeOf(acc).grid.blockAxes.template locate<Dim>(placeOf(acc).block); }
+
+template <std::size_t Dim>
+CRIA_DETAIL_ACC Vec<Dim> threadsPerBlock(Acc const& acc) { return placeOf(acc).grid.threadAxes.template extents<Dim>(); }
+
+template <std::size_t Dim>
+CRIA_DETAIL_ACC Vec<Dim> blocksPerGrid(Acc const& acc) { return placeOf(acc).grid.blockAxes.template extents<Dim>(); }
+
+template <std::size_t Dim>
+CRIA_DETAIL_ACC Vec<Dim> globalIndex(Acc const& acc) { return blockIndex<Dim>(acc) * threadsPerBlock<Dim>(acc) + threadIndex<Dim>(acc); }
+
+/// An Acc for a __global__ function that cria did not launch. It has no device-scope barrier and no cluster rank.
+template <class Bytes = unsigned>
+CRIA_DETAIL_ACC Acc nativeAcc(Bytes dynamicSharedBytes = 0) {
+    return Acc{detail::backend::nativePlace(dynamicSharedBytes)};
+}
+
+namespace warp {
+
+/// The most lanes that a warp can have on this backend, for sizing arrays.
+inline constexpr unsigned maxSize = detail::backend::maxWarpSize;
+
+CRIA_DETAIL_ACC unsigned size(Acc const& acc) { return detail::backend::warpSize(acc); }
+CRIA_DETAIL_ACC unsigned lane(Acc const& acc) { return acc.threadIndex() & (size(acc) - 1); }
+/// The warp's rank in its block.
+CRIA_DETAIL_ACC unsigned index(Acc const& acc) { return acc.threadIndex() / size(acc); }
+/// The warps in the block.
+CRIA_DETAIL_ACC unsigned count(Acc const& acc) { return (acc.threadsPerBlock() + size(acc) - 1) / size(acc); }
+CRIA_DETAIL_ACC LaneMask lanesBelow(Acc const& acc) { return LaneMask::below(lane(acc)); }
+
+/// The lanes that exist: fewer than size() in a block's last, partial warp.
+CRIA_DETAIL_ACC unsigned laneCount(Acc const& acc) {
+    unsigned const remaining = acc.threadsPerBlock() - (acc.threadIndex() - lane(acc));
+    return remaining < size(acc) ? remaining : size(acc);
+}
+
+} // namespace warp
+} // namespace cria::onAcc

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cria/onHost/queue.hpp>
+
+namespace cria {
+namespace detail {
+
+template <class T, class Extent, class Allocate>
+auto makeBuffer(char const* call, Extent extent, Allocate allocate) {
+    auto const extents = checkedExtents(call, extent);
+    return onHost::Buffer<T, decltype(extents)::dim>{allocate(checkedCount(call, extents, sizeof(T)) * sizeof(T)), extents};
+}
+
+} // namespace detail
+
+// An extent is an integer or a Vec. The memory is not initialised.
+namespace onHost {
+
+/// Device memory, ready for the work that `queue` gets from now on.
+template <class T, class Extent>
+auto alloc(Queue const& queue, Extent extent) {
+    return detail::makeBuffer<T>("alloc", extent, [&](std::size_t bytes) { return streamOf(queue).allocate(bytes); });
+}
+
+/// Page-locked host memory, which kernels can reach too.
+template <class T, class Extent>
+auto allocPinned(Device device, Extent extent) {
+    return detail::makeBuffer<T>("allocPinned", extent, [&](std::size_t bytes) { return detail::allocate(device.index(), detail::MemoryKind::pinned, bytes); });
+}
+
+/// Memory that moves between host and device on demand.
+template <class T, class Extent>
+auto allocManaged(Device device, Extent extent) {
+    return detail::makeBuffer<T>("allocManaged", extent, [&](std::size_t bytes) { return detail::allocate(device.index(), detail::MemoryKind::managed, bytes); });
+}
+
+} // namespace onHost
+} // namespace cria

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cria/backend/properties.hpp>
+#include <cria/core/integer.hpp>
+
+namespace cria::onHost {
+
+class Device {
+public:
+    /// Throws if there is no such device, or no driver.
+    Device() : Device{0} {}
+
+    template <detail::Integer Index>
+    explicit Device(Index index) : properties_{&detail::propertiesOf(static_cast<long long>(index))}, index_{static_cast<int>(index)} {}
+
+    [[nodiscard]] int index() const { return index_; }
+    [[nodiscard]] DeviceProperties const& properties() const { return *properties_; }
+
+    friend bool operator==(Device const&, Device const&) = default;
+
+private:
+    DeviceProperties const* properties_;
+    int index_;
+};
+
+} // namespace cria::onHost

@@ -1,0 +1,41 @@
+#pragma once
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#endif
+
+#if defined(__CUDACC__) || defined(__HIP__)
+#define CRIA_DETAIL_GPU_COMPILER 1
+#define CRIA_FN_ACC __device__
+#define CRIA_FN_HOST_ACC __host__ __device__
+#else
+#define CRIA_DETAIL_GPU_COMPILER 0
+#define CRIA_FN_ACC
+#define CRIA_FN_HOST_ACC
+#endif
+
+// A pointer's address space is known only once the library's code is inlined into the kernel.
+#define CRIA_DETAIL_ACC CRIA_FN_ACC inline __attribute__((always_inline))
+#define CRIA_DETAIL_HOST_ACC CRIA_FN_HOST_ACC inline __attribute__((always_inline))
+
+#define CRIA_DETAIL_PRAGMA(text) _Pragma(#text)
+
+// Unrolls the next loop in GPU code, by `count` or completely. Host compilers decide for themselves.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define CRIA_UNROLL(...) CRIA_DETAIL_PRAGMA(unroll __VA_ARGS__)
+#else
+#define CRIA_UNROLL(...)
+#endif
+
+namespace cria::detail {
+
+// nvcc gives a lambda a stand-in type on the host, whose traits say nothing about its captures.
+template <class Function>
+inline constexpr bool isStandInLambda =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    __nv_is_extended_device_lambda_closure_type(Function) || __nv_is_extended_host_device_lambda_closure_type(Function);
+#else
+    false;
+#endif
+
+} // namespace cria::detail

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cria/platform/compiler.hpp>
+#include <cria/platform/dispatch.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <type_traits>
+
+// Declared, not included: the vendors' headers for these types are slow to compile.
+struct __half;         // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+struct __hip_bfloat16; // NOLINT(bugprone-reserved-identifier)
+
+namespace cria::detail {
+
+template <class T>
+inline constexpr bool isVendorHalf = std::is_same_v<T, __half>;
+template <class T>
+inline constexpr bool isVendorBFloat16 = std::is_same_v<T, __nv_bfloat16> || std::is_same_v<T, __hip_bfloat16>;
+
+template <class To, class From>
+CRIA_DETAIL_HOST_ACC constexpr To bitCast(From const& from) {
+    return __builtin_bit_cast(To, from);
+}
+
+CRIA_DETAIL_HOST_ACC int countOnes(std::uint32_t bits) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __popc(bits);), (return __builtin_popcount(bits);))
+}
+CRIA_DETAIL_HOST_ACC int countOnes(std::uint64_t bits) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __popcll(bits);), (return __builtin_popcountll(bits);))
+}
+
+CRIA_DETAIL_HOST_ACC int leadingZeros(std::uint32_t bits) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __clz(static_cast<int>(bits));), (return bits == 0 ? 32 : __builtin_clz(bits);))
+}
+CRIA_DETAIL_HOST_ACC int leadingZeros(std::uint64_t bits) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __clzll(static_cast<long long>(bits));), (return bits == 0 ? 64 : __builtin_clzll(bits);))
+}
+
+CRIA_DETAIL_HOST_ACC int trailingZeros(std::uint32_t bits) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return leadingZeros(__brev(bits));), (return bits == 0 ? 32 : __builtin_ctz(bits);))
+}
+CRIA_DETAIL_HOST_ACC int trailingZeros(std::uint64_t bits) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return leadingZeros(std::uint64_t{__brevll(bits)});), (return bits == 0 ? 64 : __builtin_ctzll(bits);))
+}
+
+/// The upper half of the 128-bit product.
+CRIA_DETAIL_HOST_ACC std::uint64_t multiplyHigh(std::uint64_t a, std::uint64_t b) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __umul64hi(a, b);), (return static_cast<std::uint64_t>(__uint128_t{a} * b >> 64);))
+}
+
+CRIA_DETAIL_HOST_ACC float reciprocalSqrt(float x) {
+    CRIA_IF_TARGET(CRIA_IS_DEVICE, (return ::rsqrtf(x);), (return 1 / std::sqrt(x);))
+}
+CRIA_DETAIL_HOST_ACC double reciprocalSqrt(double x) {
+    CRIA_IF_TARGET(CRIA_IS_DEVICE, (return ::rsqrt(x);), (return 1 / std::sqrt(x);))
+}
+
+// Each of the following returns false where the target has no instruction for it.
+
+/// PTX's min and max ignore a NaN and put -0 below +0. Nothing promises that of the host's or AMD's.
+template <bool Greater, class T>
+CRIA_DETAIL_HOST_ACC bool hardwareExtreme([[maybe_unused]] T a, [[maybe_unused]] T b, [[maybe_unused]] T& result) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (result = Greater ? ::fmax(a, b) : ::fmin(a, b);))
+    return CRIA_IS_NVIDIA;
+}
+
+CRIA_DETAIL_HOST_ACC bool hardwareToHalf([[maybe_unused]] float value, [[maybe_unused]] std::uint16_t& bits) {
+    CRIA_DISPATCH_TARGET(CRIA_IS_NVIDIA, (asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));),
+                         CRIA_IS_AMD, (bits = bitCast<std::uint16_t>(static_cast<_Float16>(value));))
+    return CRIA_IS_DEVICE;
+}
+
+CRIA_DETAIL_HOST_ACC bool hardwareFromHalf([[maybe_unused]] std::uint16_t bits, [[maybe_unused]] float& value) {
+    CRIA_DISPATCH_TARGET(CRIA_IS_NVIDIA, (asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));),
+                         CRIA_IS_AMD, (value = bitCast<_Float16>(bits);))
+    return CRIA_IS_DEVICE;
+}
+
+CRIA_DETAIL_HOST_ACC bool hardwareToBFloat16([[maybe_unused]] float value, [[maybe_unused]] std::uint16_t& bits) {
+    CRIA_IF_TARGET(CRIA_PROVIDES_SM_80, (asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));))
+    return CRIA_PROVIDES_SM_80;
+}
+
+CRIA_DETAIL_HOST_ACC bool hardwareAddHalf([[maybe_unused]] std::uint16_t& sum, [[maybe_unused]] std::uint16_t term) {
+    CRIA_IF_TARGET(CRIA_PROVIDES_SM_53, (asm("add.rn.f16 %0, %0, %1;" : "+h"(sum) : "h"(term));))
+    return CRIA_PROVIDES_SM_53;
+}
+
+#if CRIA_IS_DEVICE
+[[noreturn]] CRIA_FN_ACC inline void printAndTrap(char const* message, char const* condition, char const* file, int line) {
+    printf("cria: %s (%s is false) at %s:%d, in thread %u of block %u\n", message, condition, file, line,
+           unsigned{threadIdx.x}, unsigned{blockIdx.x});
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (__trap(); __builtin_unreachable();), (__builtin_trap();))
+}
+#endif
+
+} // namespace cria::detail

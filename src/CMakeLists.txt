@@ -1,0 +1,35 @@
+cria_find_dependencies(${criaBackend})
+string(TOUPPER ${criaBackend} backendMacro)
+
+# The runtime holds no kernel, so the C++ compiler builds it and it serves every architecture.
+add_library(cria STATIC
+  common/copyPlan.cpp common/devices.cpp common/fail.cpp common/launchRules.cpp common/lifetime.cpp common/mailbox.cpp)
+add_library(cria::cria ALIAS cria)
+set_target_properties(cria PROPERTIES
+  OUTPUT_NAME cria-${criaBackend} POSITION_INDEPENDENT_CODE ON CRIA_LANGUAGE CXX EXPORT_PROPERTIES CRIA_LANGUAGE)
+target_compile_features(cria PUBLIC cxx_std_20)
+target_compile_definitions(cria PUBLIC CRIA_BACKEND_${backendMacro})
+if(CRIA_ENABLE_ASSERTS)
+  target_compile_definitions(cria PUBLIC $<BUILD_INTERFACE:CRIA_ENABLE_ASSERTS>)
+endif()
+target_include_directories(cria PRIVATE . PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(cria PUBLIC cria::hana PRIVATE Threads::Threads)
+
+if(criaBackend MATCHES "^(cuda|hip)$")
+  target_sources(cria PRIVATE gpu/kernelFacts.cpp gpu/memory.cpp gpu/stream.cpp gpu/vendor.cpp)
+  set_target_properties(cria PROPERTIES CRIA_LANGUAGE ${backendMacro})
+else()
+  target_sources(cria PRIVATE
+    cpu/block.cpp cpu/device.cpp cpu/fiber.cpp cpu/job.cpp cpu/memory.cpp cpu/stream.cpp cpu/taskThread.cpp cpu/worker.cpp)
+  # libatomic has the 16-byte atomics.
+  target_link_libraries(cria PRIVATE Boost::context OpenMP::OpenMP_CXX atomic)
+endif()
+
+if(criaBackend STREQUAL "cuda")
+  target_link_libraries(cria PUBLIC CUDA::cudart_static)
+  target_compile_options(cria INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda;--expt-relaxed-constexpr>")
+elseif(criaBackend STREQUAL "hip")
+  target_link_libraries(cria PUBLIC hip::host)
+  target_compile_definitions(cria PRIVATE CRIA_RUNTIME_HIP)
+endif()

@@ -1,0 +1,30 @@
+#include "common/devices.hpp"
+
+#include "common/fail.hpp"
+
+#include <unistd.h>
+
+namespace cria {
+namespace {
+
+detail::Devices const& devices() {
+    static auto const* const all = new detail::Devices{detail::discoverDevices()};
+    return *all;
+}
+
+} // namespace
+
+std::size_t detail::hostMemoryBytes() {
+    static auto const bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return bytes;
+}
+
+int onHost::deviceCount() { return static_cast<int>(devices().found.size()); }
+
+onHost::DeviceProperties const& detail::propertiesOf(long long device) {
+    auto const& [found, whyNone] = devices();
+    if (!isBelow(device, found.size())) fail("Device{", device, "}: no such device; the device count is ", found.size(), whyNone);
+    return found[static_cast<std::size_t>(device)];
+}
+
+} // namespace cria

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cria/backend/properties.hpp>
+
+#include <string>
+#include <vector>
+
+namespace cria::detail {
+
+struct Devices {
+    std::vector<onHost::DeviceProperties> found;
+    std::string whyNone;
+};
+
+/// Each runtime defines this. It is called once.
+Devices discoverDevices();
+
+std::size_t hostMemoryBytes();
+
+} // namespace cria::detail

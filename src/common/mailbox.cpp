@@ -1,0 +1,45 @@
+#include "common/mailbox.hpp"
+
+#include "common/fail.hpp"
+
+#include <atomic>
+#include <utility>
+
+namespace cria::detail {
+
+void Mailbox::post(std::exception_ptr const& failure) {
+    std::scoped_lock const lock{mutex_};
+    if (!failure_) failure_ = failure;
+}
+
+void Mailbox::deliver() {
+    std::unique_lock lock{mutex_};
+    std::exception_ptr const failure = std::exchange(failure_, nullptr);
+    lock.unlock();
+    if (failure) std::rethrow_exception(failure);
+
+    std::atomic_ref const fault{*fault_};
+    if (fault.load() == Fault::none) return;
+    switch (fault.exchange(Fault::none)) {
+    case Fault::notCooperative:
+        fail("wait: a kernel called sync at device scope, but was not launched with ThreadSpec::cooperative");
+    case Fault::capturesDiffer:
+        fail("wait: a lambda kernel did not run, because its captures differ between host and device; list them by name");
+    case Fault::keyOutOfRange:
+        fail("wait: a key lay outside the output of a histogram or scatter, and was skipped");
+    case Fault::none:
+        break;
+    }
+}
+
+void Mailbox::deliverLast() noexcept {
+    try {
+        deliver();
+    } catch (std::exception const& error) {
+        printFailure(error);
+    } catch (...) {
+        printFailure(Error{"cria: a function given to enqueueHost threw, and nothing waited for it"});
+    }
+}
+
+} // namespace cria::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cria/backend/grid.hpp>
+
+#include <exception>
+#include <mutex>
+
+namespace cria::detail {
+
+/// Carries a queue's first failure to the next wait. The queue and its events share it.
+class Mailbox {
+public:
+    /// `fault` is where kernels report. It must be host memory that they can reach.
+    explicit Mailbox(Fault* fault) : fault_{fault} {}
+    Mailbox(Mailbox const&) = delete;
+    Mailbox& operator=(Mailbox const&) = delete;
+
+    [[nodiscard]] Fault* fault() const { return fault_; }
+
+    void post(std::exception_ptr const& failure);
+    /// Throws the failure, once.
+    void deliver();
+    /// Prints a failure that nobody waited for.
+    void deliverLast() noexcept;
+
+private:
+    Fault* fault_;
+    std::mutex mutex_;
+    std::exception_ptr failure_;
+};
+
+} // namespace cria::detail

@@ -1,0 +1,44 @@
+#include "common/devices.hpp"
+#include "common/fail.hpp"
+#include "cpu/job.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+namespace cria::detail {
+namespace {
+
+std::string processorName() {
+    std::ifstream info{"/proc/cpuinfo"};
+    for (std::string line; std::getline(info, line);)
+        if (auto const colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    return "CPU";
+}
+
+unsigned chosenWarpSize() {
+    char const* const setting = std::getenv("CRIA_WARP_SIZE");
+    std::string_view const text = setting == nullptr ? "" : setting;
+    if (text.empty() || text == "32") return 32;
+    if (text == "64") return 64;
+    fail("CRIA_WARP_SIZE is '", text, "', but must be 32 or 64");
+}
+
+} // namespace
+
+// The limits are an H100's, so that what runs there runs here.
+Devices discoverDevices() {
+    onHost::DeviceProperties host;
+    host.name = processorName();
+    host.architecture = "host";
+    host.warpSize = chosenWarpSize();
+    host.multiprocessors = cpu::coreCount();
+    host.maxThreadsPerBlock = 1024;
+    host.maxClusterBlocks = 8;
+    host.maxSharedBytesPerBlock = cpu::sharedCapacity;
+    host.memoryBytes = hostMemoryBytes();
+    host.cooperativeLaunch = host.systemAtomicsOnManaged = host.systemAtomicsOnPinned = true;
+    return {{host}, {}};
+}
+
+} // namespace cria::detail

@@ -1,0 +1,48 @@
+#include "cpu/fiber.hpp"
+
+#include "common/fail.hpp"
+
+#include <atomic>
+#include <cerrno>
+#include <sys/mman.h>
+#include <system_error>
+
+namespace cria::detail::cpu {
+namespace {
+
+constexpr std::size_t guardBytes = std::size_t{64} * 1024;
+constexpr std::size_t mappingBytes = guardBytes + Fiber::stackBytes;
+
+// A guard splits a mapping in two, and Linux allows a process about 65,000 of them.
+constexpr int guardBudget = 20'000;
+std::atomic<int> guards{0};
+
+} // namespace
+
+Fiber::Fiber(void (*function)(Fiber&)) : size_{stackBytes}, function_{function} {
+    mapping_ = mmap(nullptr, mappingBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (mapping_ == MAP_FAILED) fail("enqueue: no memory for a thread's stack of ", stackBytes, " bytes (", std::generic_category().message(errno), ")");
+    madvise(mapping_, mappingBytes, MADV_NOHUGEPAGE);
+    guarded_ = guards.load() < guardBudget && mprotect(mapping_, guardBytes, PROT_NONE) == 0;
+    if (guarded_) ++guards;
+    char* const bottom = static_cast<char*>(mapping_) + guardBytes;
+    bottom_ = bottom;
+
+    // Stacks that all began at one offset in their pages would compete for the same few cache sets.
+    static std::atomic<std::size_t> created{0};
+    std::size_t const usable = stackBytes - created++ * 7 % 64 * 64;
+    context_ = boost::context::detail::make_fcontext(bottom + usable, usable, [](boost::context::detail::transfer_t transfer) {
+        Fiber& self = arrive(transfer, nullptr);
+        self.function_(self);
+    });
+}
+
+Fiber::~Fiber() {
+    if (mapping_ == nullptr) return;
+    // Frames that never returned have left their red zones behind.
+    if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(bottom_, stackBytes);
+    munmap(mapping_, mappingBytes);
+    if (guarded_) --guards;
+}
+
+} // namespace cria::detail::cpu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+// Weak, so that a library built without AddressSanitizer serves a program built with it.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** fakeStack, void const* bottom, std::size_t size);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fakeStack, void const** oldBottom, std::size_t* oldSize);
+[[gnu::weak]] void __asan_unpoison_memory_region(void const volatile* address, std::size_t size);
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace cria::detail::cpu {
+
+/// A stack, and where it was left. Boost.Context's own fiber class has sanitizer annotations only in its
+/// system-call-per-switch build, so this uses the switch underneath it.
+class Fiber {
+public:
+    /// As much as a GPU gives a thread. Only the pages that are touched take memory.
+    static constexpr std::size_t stackBytes = std::size_t{512} * 1024;
+
+    /// The calling thread's own stack.
+    Fiber() = default;
+    /// A new stack, on which `function` starts at the first switch. It must never return.
+    explicit Fiber(void (*function)(Fiber&));
+    Fiber(Fiber const&) = delete;
+    Fiber& operator=(Fiber const&) = delete;
+    ~Fiber();
+
+    /// Suspends this fiber, which must be the running one.
+    void switchTo(Fiber& target) {
+        void* fakeStack = nullptr;
+        if (__sanitizer_start_switch_fiber != nullptr) __sanitizer_start_switch_fiber(&fakeStack, target.bottom_, target.size_);
+        target_ = &target;
+        arrive(boost::context::detail::jump_fcontext(target.context_, this), fakeStack);
+    }
+
+    [[nodiscard]] bool holds(void const* address) const {
+        return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(bottom_) < size_;
+    }
+
+private:
+    static Fiber& arrive(boost::context::detail::transfer_t transfer, void* fakeStack) {
+        Fiber& from = *static_cast<Fiber*>(transfer.data);
+        from.context_ = transfer.fctx;
+        if (__sanitizer_finish_switch_fiber != nullptr) __sanitizer_finish_switch_fiber(fakeStack, &from.bottom_, &from.size_);
+        return *from.target_;
+    }
+
+    boost::context::detail::fcontext_t context_ = nullptr;
+    Fiber* target_ = nullptr;
+    void const* bottom_ = nullptr;
+    std::size_t size_ = 0;
+    void (*function_)(Fiber&) = nullptr;
+    void* mapping_ = nullptr;
+    bool guarded_ = false;
+};
+
+} // namespace cria::detail::cpu

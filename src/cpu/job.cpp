@@ -1,0 +1,36 @@
+#include "cpu/job.hpp"
+
+#include "cpu/worker.hpp"
+
+#include <algorithm>
+#include <omp.h>
+
+namespace cria::detail::cpu {
+
+unsigned coreCount() { return static_cast<unsigned>(omp_get_max_threads()); }
+
+void runOnAllCores(Job& job) {
+    std::uint64_t const width = job.grid.clusterBlocks;
+    std::uint64_t const clusters = job.grid.blocks / width;
+    bool const cooperative = job.grid.barrier != nullptr;
+    std::atomic<std::uint64_t> claimed{0};
+
+    // The team keeps its size from launch to launch, or OpenMP would end threads and lose their stacks.
+#pragma omp parallel if (clusters > 1)
+    {
+        auto const rank = static_cast<std::uint64_t>(omp_get_thread_num());
+        auto const cores = static_cast<std::uint64_t>(omp_get_num_threads());
+        Worker& worker = Worker::ofThisThread();
+        if (cooperative) {
+            worker.run(job, clusters * rank / cores * width, clusters * (rank + 1) / cores * width);
+        } else {
+            // A core's first chunk is always the same one, which keeps its data in that core's cache.
+            std::uint64_t const chunk = std::clamp<std::uint64_t>(clusters / (cores * 16), 1, 4096);
+            for (std::uint64_t first = rank * chunk; first < clusters && !job.failed; first = cores * chunk + claimed.fetch_add(chunk))
+                for (std::uint64_t cluster = first; cluster < std::min(first + chunk, clusters); ++cluster)
+                    worker.run(job, cluster * width, (cluster + 1) * width);
+        }
+    }
+}
+
+} // namespace cria::detail::cpu

@@ -1,0 +1,42 @@
+#include "cpu/memory.hpp"
+
+#include "common/devices.hpp"
+#include "common/fail.hpp"
+#include "common/lifetime.hpp"
+#include "cpu/taskThread.hpp"
+
+#include <cstdlib>
+
+namespace cria::detail {
+namespace cpu {
+namespace {
+
+struct HostAllocation final : Allocation {
+    // Each busy queue holds the memory until it gets to this point, and the last one frees it.
+    ~HostAllocation() override {
+        TaskThread::Task const holder = [memory = std::shared_ptr<void>{data, std::free}] {};
+        LiveStreams<TaskThread>::instance().visit([&](auto const& queues) {
+            for (TaskThread* const queue : queues) queue->pushIfBusy(holder);
+        });
+    }
+};
+
+} // namespace
+
+Handle<Allocation> allocateAs(char const* call, std::size_t bytes) {
+    refuseInHostTask(call);
+    destroyDeferred();
+    Handle<Allocation> allocation{new HostAllocation};
+    // The system would promise more than it has, and end the process when the memory is touched.
+    if (bytes > hostMemoryBytes() || posix_memalign(&allocation->data, 256, std::max<std::size_t>(bytes, 1)) != 0)
+        refuseAllocation(call, bytes, propertiesOf(0).name, hostMemoryBytes());
+    return allocation;
+}
+
+} // namespace cpu
+
+Handle<Allocation> allocate(int /*device*/, MemoryKind kind, std::size_t bytes) {
+    return cpu::allocateAs(kind == MemoryKind::pinned ? "allocPinned" : "allocManaged", bytes);
+}
+
+} // namespace cria::detail

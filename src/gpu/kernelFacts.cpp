@@ -1,0 +1,70 @@
+#include "gpu/kernelFacts.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <memory>
+
+namespace cria::detail {
+namespace gpu {
+namespace {
+
+struct FactsList {
+    int device;
+    KernelFacts facts;
+    void* next;
+};
+
+KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& device) {
+    std::string const call = join("enqueue(", nameOf(kernel), ") on ", device.architecture);
+    GPU(FuncAttributes) attributes{};
+    GPU_CALL(call, FuncGetAttributes, &attributes, kernel.entry);
+    KernelLimits const limits{static_cast<std::size_t>(attributes.maxThreadsPerBlock), attributes.sharedSizeBytes,
+                              hasClusters(attributes) ? device.maxClusterBlocks : 1};
+
+    // NVIDIA gives a block more than 48 KiB only on request.
+    auto const room = static_cast<int>(device.maxSharedBytesPerBlock - limits.staticSharedBytes);
+    if (attributes.maxDynamicSharedSizeBytes < room) GPU_CALL(call, FuncSetAttribute, kernel.entry, GPU(FuncAttributeMaxDynamicSharedMemorySize), room);
+
+    std::size_t threads = std::min<std::size_t>(kernel.maxThreads == 0 ? 256 : kernel.maxThreads, limits.maxThreads);
+    if (threads > device.warpSize) threads -= threads % device.warpSize;
+
+    // A kernel with shared memory has work for each block to set up and write out, so it gets just enough blocks
+    // to fill the device. Any other streams memory faster in several waves of short-lived blocks.
+    std::size_t const waves = limits.staticSharedBytes != 0 ? 1 : std::getenv("TUNE_WAVES") ? std::atoi(std::getenv("TUNE_WAVES")) : 32;
+    std::size_t const resident = residentBlocks({kernel.entry, 1, static_cast<unsigned>(threads), 0, 1, false}, device);
+    return {limits, threads, std::max<std::size_t>(resident, 1) * waves};
+}
+
+} // namespace
+
+KernelFacts const& factsOf(KernelInfo& kernel, int device) {
+    std::atomic_ref const head{kernel.cache};
+    for (void* node = head.load(std::memory_order_acquire); node != nullptr;) {
+        auto const& known = *static_cast<FactsList*>(node);
+        if (known.device == device) return known.facts;
+        node = known.next;
+    }
+    // It lives as long as the kernel. Two threads may both add one, which does no harm.
+    auto* const fresh = new FactsList{device, inquire(kernel, propertiesOf(device)), head.load()};
+    while (!head.compare_exchange_weak(fresh->next, fresh)) {}
+    return fresh->facts;
+}
+
+LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape) {
+    return {kernel.entry, static_cast<unsigned>(shape.blocks.product()), static_cast<unsigned>(shape.threads.product()),
+            static_cast<unsigned>(shape.sharedBytes), static_cast<unsigned>(shape.clusterBlocks), shape.cooperative};
+}
+
+} // namespace gpu
+
+std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape) {
+    gpu::OnDevice const onDevice{device};
+    LaunchRules const rules{"maxCooperativeBlocks", propertiesOf(device), kernel, gpu::factsOf(kernel, device).limits};
+    Shape const cluster = rules.oneCooperativeCluster(shape);
+    std::size_t const resident = gpu::residentBlocks(gpu::configOf(kernel, cluster), propertiesOf(device));
+    rules.checkResident(1, resident);
+    return resident;
+}
+
+} // namespace cria::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "common/launchRules.hpp"
+#include "gpu/vendor.hpp"
+
+namespace cria::detail::gpu {
+
+/// What the vendor says of a kernel on one device. It is asked once, so that a launch makes only one call.
+struct KernelFacts {
+    KernelLimits limits;
+    std::size_t coverThreads, coverBlocks;
+};
+
+/// The device must be current.
+KernelFacts const& factsOf(KernelInfo& kernel, int device);
+
+LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape);
+
+} // namespace cria::detail::gpu

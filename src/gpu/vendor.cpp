@@ -1,0 +1,138 @@
+#include "gpu/vendor.hpp"
+
+#include "common/devices.hpp"
+
+#include <array>
+
+namespace cria::detail {
+namespace gpu {
+namespace {
+
+template <class Attribute>
+int attribute(Attribute which, int device) {
+    int value = 0;
+    GPU_CALL("Device", DeviceGetAttribute, &value, which, device);
+    return value;
+}
+
+std::size_t residentWithoutClusters(LaunchConfig const& config, onHost::DeviceProperties const& device) {
+    int each = 0;
+    GPU_CALL("enqueue", OccupancyMaxActiveBlocksPerMultiprocessor, &each, config.entry, static_cast<int>(config.threads), config.sharedBytes);
+    return static_cast<std::size_t>(each) * device.multiprocessors;
+}
+
+Status launchWithoutClusters(LaunchConfig const& config, void** arguments, GPU(Stream_t) stream) {
+    if (config.cooperative) return GPU(LaunchCooperativeKernel)(config.entry, dim3{config.blocks}, dim3{config.threads}, arguments, config.sharedBytes, stream);
+    return GPU(LaunchKernel)(config.entry, dim3{config.blocks}, dim3{config.threads}, arguments, config.sharedBytes, stream);
+}
+
+} // namespace
+
+#if defined(CRIA_RUNTIME_HIP)
+
+using Properties = hipDeviceProp_t;
+
+bool isShuttingDown(Status status) { return status == hipErrorDeinitialized; }
+bool hasClusters(hipFuncAttributes const& /*kernel*/) { return false; }
+bool hasMemoryPools(int device) { return attribute(hipDeviceAttributeMemoryPoolsSupported, device) != 0; }
+Status freePinned(void* data) { return hipHostFree(data); }
+
+// Coherent, or the host would see a kernel's atomics only once it ends.
+Status allocatePinned(void** data, std::size_t bytes) {
+    return hipHostMalloc(data, bytes, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent);
+}
+
+// A dispatch packet counts threads, not blocks, in 32 bits.
+std::uint32_t maxBlocksPerLaunch(std::uint32_t threads) { return std::min(0x7fff'ffffU, 0xffff'ffffU / threads); }
+
+Status launch(LaunchConfig const& config, void** arguments, hipStream_t stream) { return launchWithoutClusters(config, arguments, stream); }
+
+std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties const& device) { return residentWithoutClusters(config, device); }
+
+static void describeVendorParts(Properties const& from, [[maybe_unused]] int device, onHost::DeviceProperties& to) {
+    to.maxSharedBytesPerBlock = from.sharedMemPerBlock;
+#if defined(__HIP_PLATFORM_AMD__)
+    // The name goes on with features, as in gfx90a:sramecc+:xnack-.
+    to.architecture = from.gcnArchName;
+    to.architecture = to.architecture.substr(0, to.architecture.find(':'));
+    to.systemAtomicsOnPinned = from.hostNativeAtomicSupported != 0;
+#else
+    to.architecture = join("sm_", from.major, from.minor);
+#endif
+    to.systemAtomicsOnManaged = attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0;
+}
+
+#else
+
+using Properties = cudaDeviceProp;
+
+bool isShuttingDown(Status status) { return status == cudaErrorCudartUnloading; }
+// Code that the driver compiles from older PTX has no cluster barrier, whatever it runs on.
+bool hasClusters(cudaFuncAttributes const& kernel) { return kernel.ptxVersion >= 90; }
+bool hasMemoryPools(int device) { return attribute(cudaDevAttrMemoryPoolsSupported, device) != 0; }
+Status freePinned(void* data) { return cudaFreeHost(data); }
+Status allocatePinned(void** data, std::size_t bytes) { return cudaHostAlloc(data, bytes, cudaHostAllocPortable | cudaHostAllocMapped); }
+std::uint32_t maxBlocksPerLaunch(std::uint32_t /*threads*/) { return 0x7fff'ffff; }
+
+template <class Use>
+static auto withClusters(LaunchConfig const& config, cudaStream_t stream, Use use) {
+    std::array<cudaLaunchAttribute, 2> attributes{};
+    attributes[0].id = cudaLaunchAttributeClusterDimension;
+    attributes[0].val.clusterDim = {config.clusterBlocks, 1, 1};
+    attributes[1].id = cudaLaunchAttributeCooperative;
+    attributes[1].val.cooperative = config.cooperative ? 1 : 0;
+    return use(cudaLaunchConfig_t{dim3{config.blocks}, dim3{config.threads}, config.sharedBytes, stream, attributes.data(), 2});
+}
+
+Status launch(LaunchConfig const& config, void** arguments, cudaStream_t stream) {
+    if (config.clusterBlocks == 1) return launchWithoutClusters(config, arguments, stream);
+    return withClusters(config, stream, [&](cudaLaunchConfig_t const& full) { return cudaLaunchKernelExC(&full, config.entry, arguments); });
+}
+
+std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties const& device) {
+    if (config.clusterBlocks == 1) return residentWithoutClusters(config, device);
+    int clusters = 0;
+    withClusters(config, nullptr, [&](cudaLaunchConfig_t const& full) { GPU_CALL("enqueue", OccupancyMaxActiveClusters, &clusters, config.entry, &full); });
+    return static_cast<std::size_t>(clusters) * config.clusterBlocks;
+}
+
+static void describeVendorParts(Properties const& from, int device, onHost::DeviceProperties& to) {
+    to.architecture = join("sm_", from.major, from.minor);
+    to.maxSharedBytesPerBlock = std::max(from.sharedMemPerBlock, from.sharedMemPerBlockOptin);
+    to.maxClusterBlocks = attribute(cudaDevAttrClusterLaunch, device) != 0 ? 8 : 1;
+    to.systemAtomicsOnManaged = from.concurrentManagedAccess != 0;
+    to.systemAtomicsOnPinned = from.hostNativeAtomicSupported != 0;
+}
+
+#endif
+
+std::string consume(Status status) {
+    static_cast<void>(GPU(GetLastError)());
+    return join(" (", GPU(GetErrorName)(status), ": ", GPU(GetErrorString)(status), ")");
+}
+
+} // namespace gpu
+
+Devices discoverDevices() {
+    Devices devices;
+    int count = 0;
+    if (gpu::Status const status = GPU(GetDeviceCount)(&count); status != GPU(Success)) {
+        devices.whyNone = join(", as there is no GPU or no working driver", gpu::consume(status));
+        return devices;
+    }
+    for (int index = 0; index < count; ++index) {
+        gpu::Properties from{};
+        GPU_CALL("Device", GetDeviceProperties, &from, index);
+        onHost::DeviceProperties& to = devices.found.emplace_back();
+        to.name = from.name;
+        to.warpSize = static_cast<unsigned>(from.warpSize);
+        to.multiprocessors = static_cast<unsigned>(from.multiProcessorCount);
+        to.maxThreadsPerBlock = static_cast<unsigned>(from.maxThreadsPerBlock);
+        to.memoryBytes = from.totalGlobalMem;
+        to.cooperativeLaunch = from.cooperativeLaunch != 0;
+        gpu::describeVendorParts(from, index, to);
+    }
+    return devices;
+}
+
+} // namespace cria::detail

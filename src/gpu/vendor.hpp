@@ -1,0 +1,100 @@
+#pragma once
+
+#include "common/fail.hpp"
+
+#include <cria/backend/properties.hpp>
+
+// The two runtimes differ by a prefix, and by what vendor.cpp holds.
+#if defined(CRIA_RUNTIME_HIP)
+#include <hip/hip_runtime_api.h>
+#define GPU(name) hip##name
+#define GPU_PREFIX "hip"
+#else
+#include <cuda_runtime_api.h>
+#define GPU(name) cuda##name
+#define GPU_PREFIX "cuda"
+#endif
+
+/// Calls the vendor's function, and throws in the name of the user's `call` if it fails.
+#define GPU_CALL(call, name, ...) ::cria::detail::gpu::check(call, GPU_PREFIX #name, GPU(name)(__VA_ARGS__))
+
+namespace cria::detail::gpu {
+
+using Status = GPU(Error_t);
+
+/// " (name: text)". Also clears the thread's last error, so that the user's own checks do not find it.
+std::string consume(Status status);
+
+/// Static objects may outlive the vendor's runtime, which has then released everything itself.
+bool isShuttingDown(Status status);
+
+struct ShuttingDown : Error {
+    using Error::Error;
+};
+
+template <class Call>
+void check(Call const& call, char const* function, Status status) {
+    if (status == GPU(Success)) [[likely]] return;
+    std::string const text = join("cria: ", call, ": ", function, " failed", consume(status));
+    if (isShuttingDown(status)) throw ShuttingDown{text};
+    throw Error{text};
+}
+
+/// For destructors.
+template <class Cleanup>
+void cleanUp(Cleanup cleanup) noexcept {
+    try {
+        cleanup();
+    } catch (ShuttingDown const&) {
+        return;
+    } catch (std::exception const& error) {
+        printFailure(error);
+    }
+}
+
+/// Turns the answer of an event's or a stream's query into a bool.
+inline bool isDone(char const* call, Status status) {
+    if (status == GPU(ErrorNotReady)) return false;
+    check(call, "a query", status);
+    return true;
+}
+
+/// Makes a device current for a while, and gives the user's own choice back.
+class OnDevice {
+public:
+    explicit OnDevice(int device) {
+        static bool const several = onHost::deviceCount() > 1;
+        if (!several) return;
+        int current = 0;
+        GPU_CALL("Device", GetDevice, &current);
+        if (current == device) return;
+        GPU_CALL("Device", SetDevice, device);
+        previous_ = current;
+    }
+    OnDevice(OnDevice const&) = delete;
+    OnDevice& operator=(OnDevice const&) = delete;
+    ~OnDevice() {
+        if (previous_ >= 0) cleanUp([&] { GPU_CALL("Device", SetDevice, previous_); });
+    }
+
+private:
+    int previous_ = -1;
+};
+
+struct LaunchConfig {
+    void const* entry;
+    unsigned blocks, threads, sharedBytes, clusterBlocks;
+    bool cooperative;
+};
+
+Status launch(LaunchConfig const& config, void** arguments, GPU(Stream_t) stream);
+/// The blocks that the current device can hold at once.
+std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties const& device);
+/// The most blocks that one launch of the vendor's may have.
+std::uint32_t maxBlocksPerLaunch(std::uint32_t threads);
+bool hasClusters(GPU(FuncAttributes) const& kernel);
+bool hasMemoryPools(int device);
+Status allocatePinned(void** data, std::size_t bytes);
+Status freePinned(void* data);
+
+} // namespace cria::detail::gpu

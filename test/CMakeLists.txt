@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(testSupport STATIC atomic/trial.cpp)
+target_include_directories(testSupport PUBLIC .)
+target_link_libraries(testSupport PUBLIC cria::cria GTest::gtest_main)
+
+# The same sources serve every backend.
+add_executable(suite
+  atomic/matrixFloating.cpp atomic/matrixNarrow.cpp atomic/matrixWide.cpp atomic/ordering.cpp atomic/pitfalls.cpp
+  core/values.cpp host/memory.cpp host/queue.cpp
+  kernel/barriers.cpp kernel/copies.cpp kernel/indices.cpp kernel/warp.cpp)
+add_executable(switchedOff atomic/switchedOff.cpp)
+
+foreach(program suite switchedOff)
+  target_link_libraries(${program} PRIVATE testSupport)
+  cria_enable(${program})
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endforeach()
+
+if(criaBackend STREQUAL "cpu")
+  add_subdirectory(misuse)
+  gtest_discover_tests(suite DISCOVERY_MODE PRE_TEST TEST_PREFIX wave64. TEST_FILTER "-Soak.*:Large.*:AtomicMatrix.*"
+    PROPERTIES TIMEOUT 300 ENVIRONMENT CRIA_WARP_SIZE=64)
+endif()

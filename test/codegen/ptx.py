@@ -1,0 +1,153 @@
+"""Reads the PTX for one architecture. usage: ptx.py SM NVCC [FLAG...]"""
+
+import re
+import sys
+from pathlib import Path
+
+from probes import ORDERS, SCOPES, Atomic, Tally, assemble, claim_of, compile_to, every_scope_and_order, kernel, split
+
+SM = int(sys.argv[1])
+NVCC = [*sys.argv[2:], f"-arch=sm_{SM}", "-ptx", "-DCRIA_BACKEND_CUDA", "-Wno-deprecated-gpu-targets"]
+SCOPE = {"Warp": "cta", "Block": "cta", "Cluster": "cluster" if SM >= 90 else "gpu", "Device": "gpu", "System": "sys"}
+ORDER = {"Relaxed": "relaxed", "Acquire": "acquire", "Release": "release", "AcqRel": "acq_rel", "SeqCst": "acquire"}
+
+
+def since(first: int, new: tuple[str, list[str]], old: tuple[str, list[str]]) -> tuple[str, list[str]]:
+    return new if SM >= first else old
+
+
+def native(instruction: str) -> tuple[str, list[str]]:
+    return "native", [instruction]
+
+
+LOOP32 = "emulated", ["cas.b32"]
+LOOP64 = "emulated", ["cas.b64"]
+# What the PTX ISA has, written down apart from cria's own table.
+EXPECTED = {
+    ("Add", "u32"): native("add.u32"),
+    ("Add", "i64"): native("add.u64"),
+    ("Sub", "i32"): native("add.u32"),
+    ("Sub", "f32"): native("add.f32"),
+    ("Add", "f64"): since(60, native("add.f64"), LOOP64),
+    ("Add", "u16"): LOOP32,
+    ("Add", "f16"): LOOP32,
+    ("Add", "bf16"): LOOP32,
+    ("Add", "f16x2"): since(60, native("add.noftz.f16x2"), ("emulated", ["cas.b32"])),
+    ("Add", "f32x4"): since(90, native("add.v4.f32"), ("derived", ["add.f32"])),
+    ("Mul", "u64"): LOOP64,
+    ("Min", "i32"): native("min.s32"),
+    ("Min", "u64"): native("min.u64"),
+    ("Max", "i64"): native("max.s64"),
+    ("Max", "u32"): native("max.u32"),
+    ("Max", "i16"): LOOP32,
+    ("Max", "f32"): ("derived", ["cas.b32", "max.s32", "min.u32"]),
+    ("Min", "f64"): ("derived", ["cas.b64", "max.u64", "min.s64"]),
+    ("And", "i64"): native("and.b64"),
+    ("Or", "i32"): native("or.b32"),
+    ("Xor", "u8"): ("derived", ["xor.b32"]),
+    ("And", "i16"): ("derived", ["and.b32"]),
+    ("Inc", "u32"): native("inc.u32"),
+    ("Dec", "u32"): native("dec.u32"),
+    ("Inc", "u64"): LOOP64,
+    ("Exch", "f64"): native("exch.b64"),
+    ("Exch", "u8"): LOOP32,
+    ("Cas", "f32"): native("cas.b32"),
+    ("Cas", "u16"): LOOP32,
+    ("Load", "u8"): native("u8"),
+    ("Load", "f64"): native("u64"),
+    ("Store", "f16"): native("u16"),
+    ("Store", "u32"): native("u32"),
+}
+if SM >= 90:
+    EXPECTED |= {("Cas", "b128"): native("cas.b128"), ("Exch", "b128"): native("exch.b128")}
+    EXPECTED |= {("Load", "b128"): native("b128"), ("Store", "b128"): native("b128")}
+
+SHARED = "auto* b = onAcc::shared<onAcc::Barrier<scope::Block>>(acc); auto* s = onAcc::shared<f32x4>(acc);"
+COPY = SHARED + "onAcc::memcpyAsync(acc, s, reinterpret_cast<f32x4*>(p), 1);"
+PIPELINE = "auto r = onAcc::shared<onAcc::Pipeline<2>>(acc)->start(acc); r.acquire(acc);"
+# The body, an instruction, and the first architecture that must use it. No earlier one may.
+FEATURES = [
+    ("onAcc::sync(acc, scope::warp);", "bar.warp.sync", 50),
+    ("onAcc::sync(acc, scope::block);", "bar.sync", 50),
+    ("*p = onAcc::syncCount(acc, *p);", "bar.red.popc", 50),
+    ("onAcc::sync(acc, scope::cluster);", "barrier.cluster.wait.acquire", 90),
+    ("*p = onAcc::loadReadOnly(acc, p + 1);", "ld.global.nc", 50),
+    ("onAcc::memFence(acc, scope::system, order::seqCst);", "fence.sc.sys", 70),
+    ("onAcc::memFence(acc, scope::block, order::release);", "fence.acq_rel.cta", 70),
+    ("onAcc::atomicWait(acc, p, 0);", "nanosleep", 70),
+    ("*p = onAcc::warp::match(acc, *p).count();", "match.any.sync.b32", 70),
+    ("*p = onAcc::warp::reduce(acc, *p, operation::Min{});", "redux.sync.min.s32", 80),
+    (SHARED + "b->init(acc, 3); b->arriveAndWait(acc);", "mbarrier.arrive.shared", 80),
+    (SHARED + "b->waitParity(acc, 1);", "mbarrier.try_wait.parity", 90),
+    (SHARED + "b->arriveAndDrop(acc);", "mbarrier.arrive_drop", 80),
+    (COPY, "cp.async.cg.shared.global", 80),
+    (COPY + "onAcc::waitCopies(acc);", "cp.async.wait_all", 80),
+    (COPY + "b->arriveOnCopies(acc);", "cp.async.mbarrier.arrive.shared", 80),
+    (COPY + "b->arriveOnCopiesNoInc(acc);", "cp.async.mbarrier.arrive.noinc", 80),
+    (SHARED + PIPELINE + "r.copy(acc, s, reinterpret_cast<f32x4*>(p), 1); r.commit(acc);", "cp.async.bulk", 90),
+]
+
+
+def spelling(probe: Atomic, instruction: str) -> str:
+    head = {"Load": "ld", "Store": "st"}.get(probe.op, "atom")
+    order = "relaxed" if (probe.op, probe.order) == ("Store", "SeqCst") else ORDER[probe.order]
+    if SM >= 70:
+        qualifiers = [order, SCOPE[probe.scope]]
+    elif head != "atom":
+        qualifiers = ["volatile"]
+    else:
+        qualifiers = [SCOPE[probe.scope]] if SM >= 60 else []
+    return ".".join([head, *qualifiers, probe.memory, instruction])
+
+
+def fenced(probe: Atomic, instruction: str) -> list[str]:
+    """The native instruction, with the fences that its order needs on this architecture."""
+    if SM >= 70:
+        return [f"fence.sc.{SCOPE[probe.scope]}"] * (probe.order == "SeqCst") + [instruction]
+    fence = "membar." + SCOPE[probe.scope].replace("gpu", "gl")
+    before = probe.order in ("Release", "AcqRel", "SeqCst")
+    after = probe.order in ("Acquire", "AcqRel", "SeqCst") and probe.op != "Store"
+    return [fence] * before + [instruction] + [fence] * after
+
+
+def check(tally: Tally, probe: Atomic, code: str) -> None:
+    lowering, instructions = EXPECTED[probe.op, probe.type]
+    tally.expect(probe.name + " claims", claim_of(code), lowering)
+    expected = [spelling(probe, instruction) for instruction in instructions]
+    found = re.findall(r"\b((?:atom|red|fence|membar|(?:ld|st)\.(?:relaxed|acquire|release|volatile))\.[\w.]+)", code)
+    if lowering == "native":
+        tally.expect(probe.name, found, fenced(probe, expected[0]))
+        return
+    updates = {name for name in found if name.startswith("atom")}
+    if lowering == "emulated" and probe.memory == "global":
+        expected.append(spelling(Atomic("Add", "u32"), "add.u32"))  # the turnstile's ticket
+    if probe.type == "f32" and probe.order != "Relaxed":
+        expected.append(spelling(probe, "add.u32"))  # a NaN operand still writes
+    tally.expect(probe.name, updates, set(expected))
+
+
+def main() -> None:
+    probes = {Atomic(op, type) for op, type in EXPECTED}
+    probes |= {Atomic(op, type, "Block", memory="shared") for op, type in EXPECTED if type != "f32x4"}
+    for op, type in [("Add", "u32"), ("Cas", "f32"), ("Load", "f64"), ("Store", "u32"), ("Xor", "u8")]:
+        probes |= set(every_scope_and_order(op, type))
+    for op, type in [("Max", "f32"), ("Add", "u16")]:
+        probes |= {Atomic(op, type, scope, order) for scope, order in zip(SCOPES, reversed(ORDERS), strict=True)}
+
+    source = "".join(probe.source for probe in sorted(probes))
+    source += "".join(kernel(f"feature{i}", "int* p", body) for i, (body, _, _) in enumerate(FEATURES))
+    kernels = split(assemble(NVCC, source), r"^\.visible \.entry (\w+)")
+
+    tally = Tally()
+    for probe in sorted(probes):
+        check(tally, probe, kernels[probe.name])
+    for i, (_, instruction, first) in enumerate(FEATURES):
+        tally.expect(f"uses {instruction}", instruction in kernels[f"feature{i}"], SM >= first)
+    if SM < 90:
+        unguarded = kernel("wide", "b128* p", "onAcc::atomicExch(acc, p, p[1]);")
+        errors = re.findall("error: (.*)", compile_to(NVCC, unguarded, Path("/dev/null")).stderr)
+        tally.expect("an unguarded 16-byte atomic", ["16-byte atomics need sm_90" in error for error in errors], [True])
+    tally.finish(f"PTX for sm_{SM}")
+
+
+main()

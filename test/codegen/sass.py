@@ -1,0 +1,57 @@
+"""Compares machine code with that of CUDA's own calls. usage: sass.py SM CUOBJDUMP NVCC [FLAG...]"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from probes import Tally, compile_to, kernel, split
+
+SM, CUOBJDUMP, *NVCC = sys.argv[1:]
+LOCAL = "__shared__ u32 s[32]; s[v & 31] = 0; __syncthreads();"
+# cria's call, CUDA's, and an instruction that both must use.
+TWINS = [
+    ("onAcc::atomicAdd(acc, p, v);", "atomicAdd(p, v);", "RED"),
+    ("*p = onAcc::atomicAdd(acc, p, v);", "*p = atomicAdd(p, v);", "ATOMG"),
+    ("onAcc::atomicAdd(acc, (long*)p, v);", "atomicAdd((u64*)p, u64{v});", "RED"),
+    ("onAcc::atomicAdd(acc, (f32*)p, 1, scope::system);", "atomicAdd_system((f32*)p, 1);", "RED"),
+    ("onAcc::atomicAdd(acc, (f64*)p, 1);", "atomicAdd((f64*)p, 1);", "RED"),
+    ("onAcc::atomicMax(acc, (int*)p, v, scope::block);", "atomicMax_block((int*)p, v);", "RED"),
+    ("onAcc::atomicInc(acc, p, v);", "atomicInc(p, v);", "RED"),
+    ("*p = onAcc::atomicCas(acc, p, v, 7);", "*p = atomicCAS(p, v, 7);", "ATOMG"),
+    (LOCAL + "onAcc::atomicAdd(acc, s + v, 1, scope::block);", LOCAL + "atomicAdd(s + v, 1);", "ATOMS"),
+    ("onAcc::sync(acc, scope::block);", "__syncthreads();", "BAR"),
+    ("*p = onAcc::syncCount(acc, v);", "*p = __syncthreads_count(v);", "BAR"),
+    ("*p = onAcc::warp::ballot(acc, v).bits();", "*p = __ballot_sync(~0U, v);", "VOTE"),
+    ("*p = onAcc::warp::shfl(acc, v, 3);", "*p = __shfl_sync(~0U, v, 3);", "SHFL"),
+    ("*p = onAcc::warp::shflUp(acc, v, 3);", "*p = __shfl_up_sync(~0U, v, 3);", "SHFL"),
+    ("*p = onAcc::warp::shflDown(acc, v, 3);", "*p = __shfl_down_sync(~0U, v, 3);", "SHFL"),
+    ("*p = onAcc::warp::shflXor(acc, v, 3);", "*p = __shfl_xor_sync(~0U, v, 3);", "SHFL"),
+]
+# Everything but integer arithmetic and moves, in which the two may differ by a few for a partial warp's clamp.
+SIGNIFICANT = r"\b((?:RED|ATOM|BAR|VOTE|SHFL|SEL|BRA|CALL|MEMBAR|CCTL|QSPC|WARPSYNC|LD[GSL]?\b|ST[GSL]?\b)[\w.]*)"
+
+
+def main() -> None:
+    source = ""
+    for i, (ours, theirs, _) in enumerate(TWINS):
+        for name, body in [(f"ours{i}", ours), (f"theirs{i}", theirs)]:
+            source += kernel(name, "u32* p", "p += 2 * threadIdx.x; [[maybe_unused]] u32 const v = p[1];" + body)
+    with tempfile.NamedTemporaryFile() as cubin:
+        built = compile_to([*NVCC, f"-arch=sm_{SM}", "-cubin", "-DCRIA_BACKEND_CUDA"], source, Path(cubin.name))
+        if built.returncode != 0:
+            sys.exit(built.stderr)
+        kernels = split(subprocess.check_output([CUOBJDUMP, "-sass", cubin.name], text=True), r"Function : (\w+)")
+
+    # CUDA reads through the read-only path only because one of these kernels writes no global memory at all.
+    kernels = {name: code.replace(".CONSTANT", "") for name, code in kernels.items()}
+    tally = Tally()
+    for i, (ours, _, instruction) in enumerate(TWINS):
+        found = re.findall(SIGNIFICANT, kernels[f"ours{i}"])
+        tally.expect(ours, found, re.findall(SIGNIFICANT, kernels[f"theirs{i}"]))
+        tally.expect(f"{ours} uses {instruction}", any(name.startswith(instruction) for name in found), True)
+    tally.finish(f"SASS for sm_{SM}")
+
+
+main()
