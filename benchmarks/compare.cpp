@@ -43,7 +43,8 @@ void hold(benchmark::State& state, Contest const& contest, double goal) {
 
 class RatioTable : public benchmark::BenchmarkReporter {
     bool ReportContext(Context const& /*context*/) override {
-        std::printf("%s, %s backend\n%-44s %10s %10s %8s %6s\n", onHost::Device{}.properties().name.c_str(), backendName, "case", "cria", "baseline", "ratio", "goal");
+        std::printf("%s, %s backend\n%-44s %10s %10s %8s %6s\n", onHost::Device{}.properties().name.c_str(),
+                    backendName, "case", "cria", "baseline", "ratio", "goal");
         return true;
     }
 

@@ -22,7 +22,7 @@ struct Contender {
 };
 
 struct Contest {
-    double work;      ///< in `unit`, times a second
+    double work; ///< in `unit`, times a second
     std::string unit;
     Timed cria;
     std::vector<Contender> baselines; ///< the fastest counts

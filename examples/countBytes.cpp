@@ -24,7 +24,9 @@ struct Tally {
 Tally countFile(onHost::Device device, char const* path) {
     auto const close = [](std::FILE* open) { std::fclose(open); };
     std::unique_ptr<std::FILE, decltype(close)> const file{std::fopen(path, "rb")};
-    auto const refuse = [&] { throw std::system_error{errno, std::generic_category(), std::string{"cannot read "} + path}; };
+    auto const refuse = [&] {
+        throw std::system_error{errno, std::generic_category(), std::string{"cannot read "} + path};
+    };
     if (!file) refuse();
 
     constexpr std::size_t chunkBytes = std::size_t{64} << 20;
@@ -81,7 +83,8 @@ int main(int argc, char** argv) try {
     std::printf("file:   %s, %" PRIu64 " bytes\n", argv[1], tally.bytes);
     if (tally.bytes == 0) return 0;
     chart(tally.counts);
-    std::printf("kernel: %.3f ms, %.3g GB/s\n", tally.kernelSeconds * 1e3, static_cast<double>(tally.bytes) / tally.kernelSeconds / 1e9);
+    std::printf("kernel: %.3f ms, %.3g GB/s\n", tally.kernelSeconds * 1e3,
+                static_cast<double>(tally.bytes) / tally.kernelSeconds / 1e9);
     return 0;
 } catch (std::exception const& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -6,9 +6,12 @@
 
 /// Adds to counts[b] how often the byte b occurs.
 struct CountBytes {
-    CRIA_FN_ACC void operator()(cria::onAcc::Acc const& acc, cria::View<std::uint8_t const> bytes, cria::View<std::uint64_t> counts) const {
+    CRIA_FN_ACC void operator()(cria::onAcc::Acc const& acc, cria::View<std::uint8_t const> bytes,
+                                cria::View<std::uint64_t> counts) const {
         using namespace cria;
-        struct Local { unsigned counts[256]; };
+        struct Local {
+            unsigned counts[256];
+        };
         auto* local = onAcc::shared<Local>(acc);
         auto const bins = onAcc::makeIdxMap(acc, worker::threadsInBlock, 256);
 

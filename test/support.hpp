@@ -11,12 +11,12 @@
 
 /// A test whose body gets a `queue`, and that is skipped where there is no device. The body is a free function
 /// because nvcc refuses a kernel lambda inside a private member.
-#define DEVICE_TEST(Suite, Name) \
-    void Suite##Name(cria::onHost::Queue const& queue); \
-    TEST(Suite, Name) { \
+#define DEVICE_TEST(Suite, Name)                                             \
+    void Suite##Name(cria::onHost::Queue const& queue);                      \
+    TEST(Suite, Name) {                                                      \
         if (cria::onHost::deviceCount() == 0) GTEST_SKIP() << "needs a GPU"; \
-        Suite##Name(cria::onHost::Queue{cria::onHost::Device{}}); \
-    } \
+        Suite##Name(cria::onHost::Queue{cria::onHost::Device{}});            \
+    }                                                                        \
     void Suite##Name(cria::onHost::Queue const& queue)
 
 /// Expects a cria::Error whose text holds each of the further arguments.
@@ -57,7 +57,8 @@ std::vector<T> ascending(std::size_t size, T first = 0) {
 
 /// Runs kernel(acc, cells, args...) over a copy of `cells`, and returns them.
 template <class T, class Shape, class Kernel, class... Args>
-std::vector<T> after(Queue const& queue, Shape const& shape, std::vector<T> const& cells, Kernel const& kernel, Args const&... args) {
+std::vector<T> after(Queue const& queue, Shape const& shape, std::vector<T> const& cells, Kernel const& kernel,
+                     Args const&... args) {
     auto const buffer = onHost::upload(queue, cells);
     queue.enqueue(shape, kernel, buffer, args...);
     return onHost::download(queue, buffer);

@@ -43,7 +43,9 @@ __device__ void updateAll(T* global, Spread spread, unsigned* sink, Update updat
 }
 
 template <class T, Form Kind, class Theirs>
-__global__ void updateByHand(T* cells, Spread spread, unsigned* sink) { updateAll<T, Kind>(cells, spread, sink, Theirs{}); }
+__global__ void updateByHand(T* cells, Spread spread, unsigned* sink) {
+    updateAll<T, Kind>(cells, spread, sink, Theirs{});
+}
 
 template <class T, Form Kind, class Ours>
 struct UpdateWithCria {
@@ -55,11 +57,13 @@ struct UpdateWithCria {
 template <class Op, class... Hints>
 struct WithCria {
     template <class T>
-    CRIA_FN_ACC T operator()(Acc const& acc, T* cell, T operand) const { return onAcc::atomicOp<Op>(acc, cell, operand, Hints{}...); }
+    CRIA_FN_ACC T operator()(Acc const& acc, T* cell, T operand) const {
+        return onAcc::atomicOp<Op>(acc, cell, operand, Hints{}...);
+    }
 };
 
 struct Goals {
-    double at[4];                           ///< for 1, 16, 1024 and 2^20 cells
+    double at[4];                            ///< for 1, 16, 1024 and 2^20 cells
     unsigned updatesLog2[4]{24, 24, 24, 24}; ///< fewer where a baseline would take minutes
 };
 
@@ -67,18 +71,32 @@ template <class T, Form Kind, class Ours, class... Theirs>
 void compareAtomics(std::string const& name, Goals goals) {
     unsigned const cellCounts[] = {1, 16, 1024, 1U << 20};
     for (std::size_t column = 0; column < (Kind == Form::inShared ? 3 : 4); ++column) {
-        Spread const spread{1U << goals.updatesLog2[column], cellCounts[column]};
+        // Shared memory needs more work than that to outlast the launch.
+        Spread const spread{(Kind == Form::inShared && goals.updatesLog2[column] == 24 ? 8U : 1U)
+                                << goals.updatesLog2[column],
+                            cellCounts[column]};
         char const* const forms[] = {"", ", used", ", rising", ", shared"};
-        compare("atomic/" + name + forms[static_cast<int>(Kind)] + "/" + std::to_string(spread.cells), goals.at[column], [=](Queue const& queue) {
-            auto const cells = onHost::alloc<T>(queue, spread.cells);
-            auto const sink = onHost::alloc<unsigned>(queue, 1);
-            unsigned const blocks = std::min(spread.updates / 256, multiprocessors(queue) * 8);
-            auto const reset = [=] { onHost::fill(queue, cells, T{}); };
-            auto const ours = [=] { queue.enqueue(ThreadSpec{.blocks = blocks, .threads = 256}, UpdateWithCria<T, Kind, Ours>{}, cells.data(), spread, sink.data()); };
-            auto const theirs = [=](auto kernel) { return onQueue(queue, [=] { launch(queue, kernel, blocks, 256, cells.data(), spread, sink.data()); }, reset); };
-            return Contest{1e-9 * spread.updates, "G updates/s", onQueue(queue, ours, reset), {{Theirs::name, theirs(updateByHand<T, Kind, Theirs>)}...},
-                           spread.cells >= 1024 && goals.updatesLog2[column] == 24 ? 9 : 3};
-        });
+        compare("atomic/" + name + forms[static_cast<int>(Kind)] + "/" + std::to_string(spread.cells), goals.at[column],
+                [=](Queue const& queue) {
+                    auto const cells = onHost::alloc<T>(queue, spread.cells);
+                    auto const sink = onHost::alloc<unsigned>(queue, 1);
+                    unsigned const blocks = std::min(spread.updates / 256, multiprocessors(queue) * 8);
+                    auto const reset = [=] { onHost::fill(queue, cells, T{}); };
+                    auto const ours = [=] {
+                        queue.enqueue(ThreadSpec{.blocks = blocks, .threads = 256}, UpdateWithCria<T, Kind, Ours>{},
+                                      cells.data(), spread, sink.data());
+                    };
+                    auto const theirs = [=](auto kernel) {
+                        return onQueue(
+                            queue, [=] { launch(queue, kernel, blocks, 256, cells.data(), spread, sink.data()); },
+                            reset);
+                    };
+                    return Contest{1e-9 * spread.updates,
+                                   "G updates/s",
+                                   onQueue(queue, ours, reset),
+                                   {{Theirs::name, theirs(updateByHand<T, Kind, Theirs>)}...},
+                                   spread.cells >= 1024 && goals.updatesLog2[column] == 24 ? 9 : 3};
+                });
     }
 }
 

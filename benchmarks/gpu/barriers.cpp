@@ -24,19 +24,25 @@ __global__ void syncGridByHand(int count) {
 
 Contest deviceSync(Queue const& queue, unsigned blocksEach) {
     ThreadSpec spec{.threads = 256, .cooperative = true};
-    spec.blocks = std::min<std::size_t>(blocksEach * multiprocessors(queue), onHost::maxCooperativeBlocks(queue.device(), spec, SyncDevice{}, meetings));
+    spec.blocks = std::min<std::size_t>(blocksEach * multiprocessors(queue),
+                                        onHost::maxCooperativeBlocks(queue.device(), spec, SyncDevice{}, meetings));
     auto const theirs = [=] {
         int count = meetings;
         void* arguments[] = {&count};
         dim3 const blocks{static_cast<unsigned>(spec.blocks)};
 #if defined(CRIA_BACKEND_CUDA)
-        bool const launched = cudaLaunchCooperativeKernel(syncGridByHand, blocks, dim3{256}, arguments, 0, queue.nativeHandle()) == cudaSuccess;
+        bool const launched = cudaLaunchCooperativeKernel(syncGridByHand, blocks, dim3{256}, arguments, 0,
+                                                          queue.nativeHandle()) == cudaSuccess;
 #else
-        bool const launched = hipLaunchCooperativeKernel(syncGridByHand, blocks, dim3{256}, arguments, 0, queue.nativeHandle()) == hipSuccess;
+        bool const launched = hipLaunchCooperativeKernel(syncGridByHand, blocks, dim3{256}, arguments, 0,
+                                                         queue.nativeHandle()) == hipSuccess;
 #endif
         if (!launched) throw Error{"a baseline's launch was refused"};
     };
-    return {1e-6 * meetings, "million/s", onQueue(queue, [=] { queue.enqueue(spec, SyncDevice{}, meetings); }), {{"cooperative groups", onQueue(queue, theirs)}}};
+    return {1e-6 * meetings,
+            "million/s",
+            onQueue(queue, [=] { queue.enqueue(spec, SyncDevice{}, meetings); }),
+            {{"cooperative groups", onQueue(queue, theirs)}}};
 }
 
 struct SplitRoundTrips {
@@ -64,8 +70,13 @@ __global__ void splitRoundTripsByHand(int count) {
 Contest splitBarrier(Queue const& queue, unsigned threads) {
     unsigned const blocks = multiprocessors(queue);
     char const* const baseline = std::string{backendName} == "cuda" ? "cuda::barrier" : "__syncthreads";
-    return {1e-6 * meetings * 10, "million/s", onQueue(queue, [=] { queue.enqueue(ThreadSpec{.blocks = blocks, .threads = threads}, SplitRoundTrips{}, meetings * 10); }),
-            {{baseline, onQueue(queue, [=] { launch(queue, splitRoundTripsByHand, blocks, threads, meetings * 10); })}}};
+    return {
+        1e-6 * meetings * 10,
+        "million/s",
+        onQueue(
+            queue,
+            [=] { queue.enqueue(ThreadSpec{.blocks = blocks, .threads = threads}, SplitRoundTrips{}, meetings * 10); }),
+        {{baseline, onQueue(queue, [=] { launch(queue, splitRoundTripsByHand, blocks, threads, meetings * 10); })}}};
 }
 
 /// Each phase copies 16 bytes for each thread from a buffer that stays in the cache.
@@ -96,17 +107,25 @@ struct TiedCopies {
 Contest noInc(Queue const& queue, unsigned blocksEach) {
     ThreadSpec const spec{.blocks = blocksEach * multiprocessors(queue), .threads = 256};
     auto const source = randomBuffer<float>(queue, 4 * spec.blocks * spec.threads, 100);
-    auto const with = [=](auto kernel) { return onQueue(queue, [=] { queue.enqueue(spec, kernel, asPacks<4>(source.view())); }); };
-    return {1e-6 * meetings, "million phases/s", with(TiedCopies<true>{}), {{"the double arrival", with(TiedCopies<false>{})}}};
+    auto const with = [=](auto kernel) {
+        return onQueue(queue, [=] { queue.enqueue(spec, kernel, asPacks<4>(source.view())); });
+    };
+    return {1e-6 * meetings,
+            "million phases/s",
+            with(TiedCopies<true>{}),
+            {{"the double arrival", with(TiedCopies<false>{})}}};
 }
 
 Cases const barrierCases{[] {
     for (unsigned const each : {1U, 4U, 8U})
-        compare("barrier/device sync, blocks per SM/" + std::to_string(each), 1, [=](Queue const& queue) { return deviceSync(queue, each); });
+        compare("barrier/device sync, blocks per SM/" + std::to_string(each), 1,
+                [=](Queue const& queue) { return deviceSync(queue, each); });
     for (unsigned const threads : {64U, 256U, 1024U})
-        compare("barrier/split round trip, threads/" + std::to_string(threads), 1, [=](Queue const& queue) { return splitBarrier(queue, threads); });
+        compare("barrier/split round trip, threads/" + std::to_string(threads), 1,
+                [=](Queue const& queue) { return splitBarrier(queue, threads); });
     for (unsigned const each : {1U, 8U})
-        compare("barrier/NoInc, blocks per SM/" + std::to_string(each), 0, [=](Queue const& queue) { return noInc(queue, each); });
+        compare("barrier/NoInc, blocks per SM/" + std::to_string(each), 0,
+                [=](Queue const& queue) { return noInc(queue, each); });
 }};
 
 } // namespace bench

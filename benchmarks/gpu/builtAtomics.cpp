@@ -24,7 +24,8 @@ struct PlainLoop {
 
     template <class T>
     __device__ T operator()(T* cell, T operand) const {
-        using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t, std::conditional_t<sizeof(T) == 2, std::uint16_t, unsigned>>;
+        using Bits = std::conditional_t<sizeof(T) == 1, std::uint8_t,
+                                        std::conditional_t<sizeof(T) == 2, std::uint16_t, unsigned>>;
         unsigned const offset = sizeof(T) == 4 ? 0 : reinterpret_cast<std::uintptr_t>(cell) & 3U;
         auto* const word = reinterpret_cast<unsigned*>(reinterpret_cast<char*>(cell) - offset);
         for (unsigned seen = *static_cast<unsigned volatile*>(word);;) {
@@ -46,7 +47,8 @@ struct Library {
     __device__ T operator()(T* cell, T operand) const {
         cuda::atomic_ref<T, cuda::thread_scope_device> const ref{*cell};
         if constexpr (std::is_same_v<Op, operation::Max>) return ref.fetch_max(operand, cuda::memory_order_relaxed);
-        else if constexpr (std::is_same_v<Op, operation::Xor>) return ref.fetch_xor(operand, cuda::memory_order_relaxed);
+        else if constexpr (std::is_same_v<Op, operation::Xor>)
+            return ref.fetch_xor(operand, cuda::memory_order_relaxed);
         else return ref.fetch_add(operand, cuda::memory_order_relaxed);
     }
 };
@@ -55,7 +57,8 @@ struct VendorHalfAdd {
     static constexpr char const* name = "atomicAdd";
     __device__ Half operator()(Half* cell, Half operand) const {
         [[maybe_unused]] __half const term = operand;
-        CRIA_IF_TARGET(CRIA_PROVIDES_SM_70, (return atomicAdd(reinterpret_cast<__half*>(cell), term);), (return PlainLoop<operation::Add>{}(cell, operand);))
+        CRIA_IF_TARGET(CRIA_PROVIDES_SM_70, (return atomicAdd(reinterpret_cast<__half*>(cell), term);),
+                       (return PlainLoop<operation::Add>{}(cell, operand);))
     }
 };
 #else
@@ -85,8 +88,10 @@ Cases const builtCases{[] {
     using namespace operation;
     compareMax<>("f32 max", {{1, 1, 1.5, 2}});
     compareMax<hint::Contended>("f32 max contended", {{300, 100, 50, 2}});
-    compareAtomics<std::uint8_t, Form::plain, WithCria<Xor>, Library<Xor>>("u8 xor", {{100, 100, 100, 2}, {17, 17, 20, 24}});
-    compareAtomics<std::uint8_t, Form::usedResult, WithCria<Xor>, Library<Xor>>("u8 xor", {{1, 1, 1, 1}, {15, 15, 19, 24}});
+    compareAtomics<std::uint8_t, Form::plain, WithCria<Xor>, Library<Xor>>("u8 xor",
+                                                                           {{100, 100, 100, 2}, {17, 17, 20, 24}});
+    compareAtomics<std::uint8_t, Form::usedResult, WithCria<Xor>, Library<Xor>>("u8 xor",
+                                                                                {{1, 1, 1, 1}, {15, 15, 19, 24}});
     compareAtomics<std::uint8_t, Form::inShared, WithCria<Xor>, Library<Xor>>("u8 xor", {{1, 1, 1}, {20, 20, 24}});
     compareLoops<std::uint16_t, WithCria<Add>, Library<Add>, PlainLoop<Add>>("u16 add");
     compareLoops<Half, WithCria<Add>, VendorHalfAdd, PlainLoop<Add>>("Half add");

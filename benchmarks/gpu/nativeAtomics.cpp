@@ -3,14 +3,14 @@
 namespace bench {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define VENDOR_CALL(Op) \
-    struct Vendor##Op { \
-        static constexpr char const* name = "atomic" #Op; \
-        template <class T> \
-        __device__ T operator()(T* cell, T operand) const { \
-            using Named = std::conditional_t<std::is_same_v<T, long>, unsigned long long, T>; \
+#define VENDOR_CALL(Op)                                                                                     \
+    struct Vendor##Op {                                                                                     \
+        static constexpr char const* name = "atomic" #Op;                                                   \
+        template <class T>                                                                                  \
+        __device__ T operator()(T* cell, T operand) const {                                                 \
+            using Named = std::conditional_t<std::is_same_v<T, long>, unsigned long long, T>;               \
             return static_cast<T>(atomic##Op(reinterpret_cast<Named*>(cell), static_cast<Named>(operand))); \
-        } \
+        }                                                                                                   \
     };
 // NOLINTEND(bugprone-macro-parentheses)
 VENDOR_CALL(Add)
@@ -27,18 +27,23 @@ VENDOR_CALL(Dec)
 struct VendorCas {
     static constexpr char const* name = "atomicCAS";
     template <class T>
-    __device__ T operator()(T* cell, T operand) const { return atomicCAS(cell, operand & 3U, operand >> 30); }
+    __device__ T operator()(T* cell, T operand) const {
+        return atomicCAS(cell, operand & 3U, operand >> 30);
+    }
 };
 
 struct CasWithCria {
     template <class T>
-    CRIA_FN_ACC T operator()(Acc const& acc, T* cell, T operand) const { return onAcc::atomicCas(acc, cell, operand & 3U, operand >> 30); }
+    CRIA_FN_ACC T operator()(Acc const& acc, T* cell, T operand) const {
+        return onAcc::atomicCas(acc, cell, operand & 3U, operand >> 30);
+    }
 };
 
 struct VendorVectorAdd {
     static constexpr char const* name = "atomicAdd";
     __device__ Pack<float, 4> operator()(Pack<float, 4>* cell, Pack<float, 4> terms) const {
-        CRIA_IF_TARGET(CRIA_PROVIDES_SM_90, (atomicAdd(reinterpret_cast<float4*>(cell), float4{terms[0], terms[1], terms[2], terms[3]});),
+        CRIA_IF_TARGET(CRIA_PROVIDES_SM_90,
+                       (atomicAdd(reinterpret_cast<float4*>(cell), float4{terms[0], terms[1], terms[2], terms[3]});),
                        (for (std::size_t i = 0; i < 4; ++i) atomicAdd(&(*cell)[i], terms[i]);))
         return terms;
     }
@@ -46,7 +51,7 @@ struct VendorVectorAdd {
 
 template <class T, class Op, class Vendor, Form Kind = Form::plain>
 void compareNative(std::string const& name) {
-    compareAtomics<T, Kind, WithCria<Op, hint::DeviceMemory>, Vendor>(name, {{0.98, 0.98, 0.98, 0.98}, {22, 23, 24, 24}});
+    compareAtomics<T, Kind, WithCria<Op, hint::DeviceMemory>, Vendor>(name, {{0.98, 0.98, 0.98, 0.98}});
 }
 
 template <class T>
@@ -77,7 +82,7 @@ Cases const nativeCases{[] {
     compareNative<unsigned, Exch, VendorExch>("u32 exch");
     compareNative<unsigned, Inc, VendorInc>("u32 inc");
     compareNative<unsigned, Dec, VendorDec>("u32 dec");
-    compareAtomics<unsigned, Form::usedResult, CasWithCria, VendorCas>("u32 cas", {{0.98, 0.98, 0.98, 0.98}, {22, 23, 24, 24}});
+    compareAtomics<unsigned, Form::usedResult, CasWithCria, VendorCas>("u32 cas", {{0.98, 0.98, 0.98, 0.98}});
     compareContended<unsigned>("u32 add contended");
     compareContended<float>("f32 add contended");
 }};

@@ -61,7 +61,8 @@ __global__ void withLibrary(unsigned* sums, Tile const* in, unsigned count) {
     for (unsigned at = blockIdx.x, next = at, head = 0, tail = 0; at < count; at += gridDim.x) {
         for (; next < count && next < at + stages * gridDim.x; next += gridDim.x) {
             pipeline.producer_acquire();
-            cuda::memcpy_async(block, &tiles[head++ % stages], in + next, cuda::aligned_size_t<16>{sizeof(Tile)}, pipeline);
+            cuda::memcpy_async(block, &tiles[head++ % stages], in + next, cuda::aligned_size_t<16>{sizeof(Tile)},
+                               pipeline);
             pipeline.producer_commit();
         }
         pipeline.consumer_wait();
@@ -84,15 +85,23 @@ __global__ void byHand(unsigned* sums, Tile const* in, unsigned count) {
         if (threadIdx.x != 0 || tile >= count) return;
         asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%3], %2; "
                      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
-                     : : "r"(address(&tiles[stage])), "l"(in + tile), "n"(sizeof(Tile)), "r"(address(&full[stage])) : "memory");
+                     :
+                     : "r"(address(&tiles[stage])), "l"(in + tile), "n"(sizeof(Tile)), "r"(address(&full[stage]))
+                     : "memory");
     };
-    if (threadIdx.x < stages) asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async;" : : "r"(address(&full[threadIdx.x])) : "memory");
+    if (threadIdx.x < stages)
+        asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async;"
+                     :
+                     : "r"(address(&full[threadIdx.x]))
+                     : "memory");
     __syncthreads();
     for (unsigned stage = 0; stage < stages; ++stage) fetch(stage, blockIdx.x + stage * gridDim.x);
     for (unsigned at = blockIdx.x, turn = 0; at < count; at += gridDim.x, ++turn) {
         for (unsigned done = 0; done == 0;)
             asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-                         : "=r"(done) : "r"(address(&full[turn % stages])), "r"(turn / stages % 2) : "memory");
+                         : "=r"(done)
+                         : "r"(address(&full[turn % stages])), "r"(turn / stages % 2)
+                         : "memory");
         sum += correlate(tiles[turn % stages]);
         __syncthreads();
         fetch(turn % stages, at + stages * gridDim.x);
@@ -107,25 +116,35 @@ __global__ void byHand(unsigned* sums, Tile const* in, unsigned count) {
     sums[firstIndex()] = sum;
 }
 
-Contest tiled(Queue const& queue, unsigned blocksEach, char const* name, void (*baseline)(unsigned*, Tile const*, unsigned)) {
+Contest tiled(Queue const& queue, unsigned blocksEach, char const* name,
+              void (*baseline)(unsigned*, Tile const*, unsigned)) {
     constexpr unsigned count = 1U << 17;
     unsigned const blocks = blocksEach * multiprocessors(queue);
     auto const in = randomBuffer<unsigned>(queue, count * sizeof(Tile) / 4, 1000);
     auto const ours = onHost::alloc<unsigned>(queue, blocks * threads);
     auto const theirs = onHost::alloc<unsigned>(queue, blocks * threads);
     auto const tiles = [=] { return reinterpret_cast<Tile const*>(in.data()); };
-    return {1e-9 * count * sizeof(Tile), "GB/s",
-            onQueue(queue, [=] { queue.enqueue(ThreadSpec{.blocks = blocks, .threads = threads}, CorrelateTiles{}, ours.data(), tiles(), count); }),
-            {{name, onQueue(queue, [=] { launch(queue, baseline, blocks, threads, theirs.data(), tiles(), count); })}}, 31, sameContents(queue, ours, theirs)};
+    return {1e-9 * count * sizeof(Tile),
+            "GB/s",
+            onQueue(queue,
+                    [=] {
+                        queue.enqueue(ThreadSpec{.blocks = blocks, .threads = threads}, CorrelateTiles{}, ours.data(),
+                                      tiles(), count);
+                    }),
+            {{name, onQueue(queue, [=] { launch(queue, baseline, blocks, threads, theirs.data(), tiles(), count); })}},
+            31,
+            sameContents(queue, ours, theirs)};
 }
 
 Cases const pipelineCases{[] {
     for (unsigned const each : {2U, 4U}) {
         std::string const suffix = ", blocks per SM/" + std::to_string(each);
 #if defined(CRIA_BACKEND_CUDA)
-        compare("pipeline/library" + suffix, 1, [=](Queue const& queue) { return tiled(queue, each, "cuda::pipeline", withLibrary); });
+        compare("pipeline/library" + suffix, 1,
+                [=](Queue const& queue) { return tiled(queue, each, "cuda::pipeline", withLibrary); });
 #endif
-        compare("pipeline/by hand" + suffix, 0.98, [=](Queue const& queue) { return tiled(queue, each, "hand-written code", byHand); });
+        compare("pipeline/by hand" + suffix, 0.98,
+                [=](Queue const& queue) { return tiled(queue, each, "hand-written code", byHand); });
     }
 }};
 

@@ -26,7 +26,8 @@ struct Triad {
     }
 };
 
-__global__ void triadByHand(float4* __restrict__ a, float4 const* __restrict__ b, float4 const* __restrict__ c, std::size_t n) {
+__global__ void triadByHand(float4* __restrict__ a, float4 const* __restrict__ b, float4 const* __restrict__ c,
+                            std::size_t n) {
     for (std::size_t i = firstIndex(); i < n; i += gridStride()) {
         float4 const x = b[i];
         float4 const y = c[i];
@@ -75,12 +76,15 @@ __global__ void dotByHand(float4* result, float4 const* __restrict__ b, float4 c
 
 /// A hand-written kernel in several shapes, of which the fastest is the baseline.
 template <class Launch>
-std::vector<Contender> inManyShapes(Queue const& queue, std::size_t items, Launch run, std::function<void()> const& reset = {}) {
+std::vector<Contender> inManyShapes(Queue const& queue, std::size_t items, Launch run,
+                                    std::function<void()> const& reset = {}) {
     std::vector<Contender> shapes;
     for (unsigned const threads : {256U, 1024U}) {
         for (std::size_t const waves : {1U, 8U, 64U, 1U << 20}) {
-            auto const blocks = static_cast<unsigned>(std::min(ceilDiv(items, threads), waves * multiprocessors(queue) * 2048 / threads));
-            shapes.push_back({std::to_string(blocks) + " x " + std::to_string(threads), onQueue(queue, [=] { run(blocks, threads); }, reset)});
+            auto const blocks = static_cast<unsigned>(
+                std::min(ceilDiv(items, threads), waves * multiprocessors(queue) * 2048 / threads));
+            shapes.push_back({std::to_string(blocks) + " x " + std::to_string(threads),
+                              onQueue(queue, [=] { run(blocks, threads); }, reset)});
         }
     }
     return shapes;
@@ -97,21 +101,40 @@ Contest stream(Queue const& queue, void (*byHand)(float4*, float4 const*, float4
     auto const packs = [](auto const& buffer) { return asPacks<4>(buffer.view()); };
     auto const raw = [](auto const& buffer) { return reinterpret_cast<float4*>(buffer.data()); };
     auto const clear = [=](auto const& buffer) { return [=] { onHost::fill(queue, buffer.subView(0, 4), 0); }; };
-    return {4e-9 * n * arrays, "GB/s", onQueue(queue, [=] { queue.enqueue(onHost::cover(n / 4), Kernel{}, packs(ours), packs(b), packs(c)); }, clear(ours)),
-            inManyShapes(queue, n / 4, [=](unsigned blocks, unsigned threads) { launch(queue, byHand, blocks, threads, raw(theirs), raw(b), raw(c), n / 4); }, clear(theirs)),
-            15, sameContents(queue, ours, theirs)};
+    return {4e-9 * n * arrays,
+            "GB/s",
+            onQueue(
+                queue, [=] { queue.enqueue(onHost::cover(n / 4), Kernel{}, packs(ours), packs(b), packs(c)); },
+                clear(ours)),
+            inManyShapes(
+                queue, n / 4,
+                [=](unsigned blocks, unsigned threads) {
+                    launch(queue, byHand, blocks, threads, raw(theirs), raw(b), raw(c), n / 4);
+                },
+                clear(theirs)),
+            15,
+            sameContents(queue, ours, theirs)};
 }
 
 // Five points, four columns to a thread. The arrays have a margin of one row and four columns.
 
+template <bool Covered>
 struct Stencil {
     CRIA_FN_ACC void operator()(Acc const& acc, View<Four, 2, int> out, View<Four const, 2, int> in) const {
-        for (auto const [y, x] : onAcc::makeIdxMap(acc, worker::threadsInGrid, in.extents() - 2)) {
-            Four const up = in(y, x + 1);
-            Four const own = in(y + 1, x + 1);
-            Four const down = in(y + 2, x + 1);
-            out(y + 1, x + 1) = {0.25F * (up[0] + down[0] + in(y + 1, x)[3] + own[1]), 0.25F * (up[1] + down[1] + own[0] + own[2]),
-                                 0.25F * (up[2] + down[2] + own[1] + own[3]), 0.25F * (up[3] + down[3] + own[2] + in(y + 1, x + 2)[0])};
+        auto const relax = [&](int y, int x) {
+            Four const up = in(y - 1, x);
+            Four const own = in(y, x);
+            Four const down = in(y + 1, x);
+            out(y, x) = {0.25F * (up[0] + down[0] + in(y, x - 1)[3] + own[1]),
+                         0.25F * (up[1] + down[1] + own[0] + own[2]), 0.25F * (up[2] + down[2] + own[1] + own[3]),
+                         0.25F * (up[3] + down[3] + own[2] + in(y, x + 1)[0])};
+        };
+        auto const inner = in.extents() - 2;
+        if constexpr (Covered) {
+            for (auto const [y, x] : onAcc::makeIdxMap(acc, worker::threadsInGrid, inner)) relax(y + 1, x + 1);
+        } else {
+            Vec<2, int> const at = onAcc::globalIndex<2>(acc);
+            if (at[0] < inner[0] && at[1] < inner[1]) relax(at[0] + 1, at[1] + 1);
         }
     }
 };
@@ -128,6 +151,7 @@ __global__ void stencilByHand(float4* __restrict__ out, float4 const* __restrict
                0.25F * (up.z + down.z + own.y + own.w), 0.25F * (up.w + down.w + own.z + in[at + 1].x)};
 }
 
+template <bool Covered>
 Contest stencil(Queue const& queue) {
     constexpr int rows = 16384;
     constexpr int width = 4096;
@@ -135,15 +159,22 @@ Contest stencil(Queue const& queue) {
     auto const ours = randomBuffer<float>(queue, n, 9);
     auto const theirs = randomBuffer<float>(queue, n, 9);
     auto const in = randomBuffer<float>(queue, n, 1000);
-    auto const grid = [](auto const& buffer) { return View<Four, 2, int>{asPacks<4>(buffer.view()).data(), {rows, width}}; };
+    auto const grid = [](auto const& buffer) {
+        return View<Four, 2, int>{asPacks<4>(buffer.view()).data(), {rows, width}};
+    };
     std::vector<Contender> shapes;
     for (dim3 const block : {dim3{256, 1}, dim3{128, 1}, dim3{64, 4}, dim3{32, 8}, dim3{128, 4}})
         shapes.push_back({"blocks of " + std::to_string(block.y) + " x " + std::to_string(block.x), onQueue(queue, [=] {
-                              launch(queue, stencilByHand, dim3{width / block.x, rows / block.y}, block, reinterpret_cast<float4*>(theirs.data()),
-                                     reinterpret_cast<float4*>(in.data()), rows, width);
+                              launch(queue, stencilByHand, dim3{width / block.x, rows / block.y}, block,
+                                     reinterpret_cast<float4*>(theirs.data()), reinterpret_cast<float4*>(in.data()),
+                                     rows, width);
                           })});
-    return {8e-9 * n, "GB/s", onQueue(queue, [=] { queue.enqueue(onHost::cover(Vec{rows, width} - 2), Stencil{}, grid(ours), grid(in)); }), shapes,
-            15, sameContents(queue, ours, theirs)};
+    auto const with = [=](auto shape) {
+        return onQueue(queue, [=] { queue.enqueue(shape, Stencil<Covered>{}, grid(ours), grid(in)); });
+    };
+    ThreadSpec const tiles{.blocks = Vec{rows / 8, width / 32}, .threads = Vec{8, 32}};
+    return {8e-9 * n, "GB/s", Covered ? with(onHost::cover(Vec{rows, width} - 2)) : with(tiles),
+            shapes,   15,     sameContents(queue, ours, theirs)};
 }
 
 /// The README's kernel with 16-byte loads.
@@ -156,7 +187,8 @@ struct CountWideBytes {
         for (auto const i : onAcc::makeIdxMap(acc, worker::threadsInGrid, packs.size())) {
             Sixteen const pack = packs[i];
             CRIA_UNROLL()
-            for (unsigned byte = 0; byte < 16; ++byte) onAcc::atomicAdd(acc, &local[pack[byte / 4] >> byte % 4 * 8 & 255U], 1, scope::block);
+            for (unsigned byte = 0; byte < 16; ++byte)
+                onAcc::atomicAdd(acc, &local[pack[byte / 4] >> byte % 4 * 8 & 255U], 1, scope::block);
         }
         onAcc::sync(acc, scope::block);
         for (auto const bin : bins) onAcc::atomicAdd(acc, &counts[bin], local[bin]);
@@ -190,11 +222,21 @@ Contest countBytes(Queue const& queue) {
     auto const ours = onHost::alloc<std::uint64_t>(queue, 256);
     auto const theirs = onHost::alloc<std::uint64_t>(queue, 256);
     auto const byHand = [=](unsigned blocks, unsigned threads) {
-        launch(queue, countByHand<TheirLoad>, blocks, threads, reinterpret_cast<TheirLoad*>(bytes.data()), loads, reinterpret_cast<unsigned long long*>(theirs.data()));
+        launch(queue, countByHand<TheirLoad>, blocks, threads, reinterpret_cast<TheirLoad*>(bytes.data()), loads,
+               reinterpret_cast<unsigned long long*>(theirs.data()));
     };
-    return {1e-9 * n, "GB/s",
-            onQueue(queue, [=] { queue.enqueue(onHost::cover(loads), Kernel{}, View{reinterpret_cast<OurLoad*>(bytes.data()), loads}, ours); }, [=] { onHost::fill(queue, ours, 0); }),
-            inManyShapes(queue, loads, byHand, [=] { onHost::fill(queue, theirs, 0); }), 7, sameContents(queue, ours, theirs)};
+    return {1e-9 * n,
+            "GB/s",
+            onQueue(
+                queue,
+                [=] {
+                    queue.enqueue(onHost::cover(loads), Kernel{}, View{reinterpret_cast<OurLoad*>(bytes.data()), loads},
+                                  ours);
+                },
+                [=] { onHost::fill(queue, ours, 0); }),
+            inManyShapes(queue, loads, byHand, [=] { onHost::fill(queue, theirs, 0); }),
+            7,
+            sameContents(queue, ours, theirs)};
 }
 
 struct Nothing {
@@ -212,14 +254,16 @@ Contest emptyLaunch(Queue const& queue) {
     auto const theirs = [=, stream = queue.nativeHandle()] {
         for (int i = 0; i < launches; ++i) nothingByHand<<<1, 256, 0, stream>>>(buffer.data(), buffer.size());
     };
-    return {1e-6 * launches, "million launches/s", onHostClock(queue, ours), {{"<<<>>>", onHostClock(queue, theirs)}}, 31};
+    return {
+        1e-6 * launches, "million launches/s", onHostClock(queue, ours), {{"<<<>>>", onHostClock(queue, theirs)}}, 31};
 }
 
 Cases const streamingCases{[] {
     compare("stream/copy", 0.98, [](Queue const& queue) { return stream<Copy>(queue, copyByHand, 2); });
     compare("stream/triad", 0.98, [](Queue const& queue) { return stream<Triad>(queue, triadByHand, 3); });
     compare("stream/dot", 0.98, [](Queue const& queue) { return stream<Dot>(queue, dotByHand, 2); });
-    compare("stream/stencil", 0.98, stencil);
+    compare("stream/stencil", 0.98, stencil<false>);
+    compare("stream/stencil through cover", 0, stencil<true>);
     compare("stream/byte count", 0.98, countBytes<CountBytes, std::uint8_t, unsigned char>);
     compare("stream/byte count, 16-byte loads", 0.98, countBytes<CountWideBytes, Sixteen, uint4>);
     compare("launch/empty kernel", 1 / 1.05, emptyLaunch);

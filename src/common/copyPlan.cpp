@@ -27,7 +27,8 @@ CopyPlan::CopyPlan(Region target, Region source, std::size_t elementBytes)
     if (sameSize && target.dim < source.dim && isDense(target)) reshape(target, source.extents);
     if (sameSize && source.dim < target.dim && isDense(source)) reshape(source, target.extents);
     if (target.extents != source.extents)
-        fail("memcpy: the destination has ", describe(target.extents, target.dim), " elements, but the source has ", describe(source.extents, source.dim));
+        fail("memcpy: the destination has ", describe(target.extents, target.dim), " elements, but the source has ",
+             describe(source.extents, source.dim));
     if (to == nullptr || from == nullptr) fail("memcpy: a View of ", size, " elements has a null pointer");
 
     rowBytes = target.extents[2] * elementBytes;
@@ -36,7 +37,8 @@ CopyPlan::CopyPlan(Region target, Region source, std::size_t elementBytes)
         if (next.count == 1) continue;
         if (rows.count == 1 && next.toPitch == rowBytes && next.fromPitch == rowBytes) rowBytes *= next.count;
         else if (rows.count == 1) rows = next;
-        else if (next.toPitch == rows.count * rows.toPitch && next.fromPitch == rows.count * rows.fromPitch) rows.count *= next.count;
+        else if (next.toPitch == rows.count * rows.toPitch && next.fromPitch == rows.count * rows.fromPitch)
+            rows.count *= next.count;
         else planes = next;
     }
 }

@@ -24,7 +24,8 @@ struct CopyPlan {
     template <class CopyRow>
     void forEachRow(CopyRow copyRow) const {
         forEachPlane([&](char* planeTo, char const* planeFrom) {
-            for (std::size_t row = 0; row < rows.count; ++row) copyRow(planeTo + row * rows.toPitch, planeFrom + row * rows.fromPitch);
+            for (std::size_t row = 0; row < rows.count; ++row)
+                copyRow(planeTo + row * rows.toPitch, planeFrom + row * rows.fromPitch);
         });
     }
 

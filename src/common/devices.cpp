@@ -23,7 +23,8 @@ int onHost::deviceCount() { return static_cast<int>(devices().found.size()); }
 
 onHost::DeviceProperties const& detail::propertiesOf(long long device) {
     auto const& [found, whyNone] = devices();
-    if (!isBelow(device, found.size())) fail("Device{", device, "}: no such device; the device count is ", found.size(), whyNone);
+    if (!isBelow(device, found.size()))
+        fail("Device{", device, "}: no such device; the device count is ", found.size(), whyNone);
     return found[static_cast<std::size_t>(device)];
 }
 

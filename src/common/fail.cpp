@@ -24,11 +24,14 @@ std::string nameOf(KernelInfo const& kernel) {
 
 void printFailure(std::exception const& error) noexcept { std::fprintf(stderr, "%s\n", error.what()); }
 
-void refuseAllocation(char const* call, std::size_t bytes, std::string const& owner, std::size_t capacity, std::string const& detail) {
+void refuseAllocation(char const* call, std::size_t bytes, std::string const& owner, std::size_t capacity,
+                      std::string const& detail) {
     fail(call, ": out of memory: asked for ", bytes, " bytes, and ", owner, " has ", capacity, " in all", detail);
 }
 
-void refuseNegative(char const* what, long long value) { fail(what, ": got ", value, ", but a size must be 0 or more"); }
+void refuseNegative(char const* what, long long value) {
+    fail(what, ": got ", value, ", but a size must be 0 or more");
+}
 
 std::size_t checkedProduct(char const* what, Vec<3> extents, std::size_t dim, std::size_t elementBytes) {
     if (extents[0] == 0 || extents[1] == 0 || extents[2] == 0) return 0;

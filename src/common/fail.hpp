@@ -16,7 +16,9 @@ std::string join(Parts const&... parts) {
 }
 
 template <class... Parts>
-[[noreturn, gnu::cold]] void fail(Parts const&... parts) { throw Error{join("cria: ", parts...)}; }
+[[noreturn, gnu::cold]] void fail(Parts const&... parts) {
+    throw Error{join("cria: ", parts...)};
+}
 
 /// "5", or "3 x 4".
 std::string describe(Vec<3> extents, std::size_t dim);
@@ -25,6 +27,7 @@ std::string nameOf(KernelInfo const& kernel);
 /// For a failure in a destructor, which has nobody to throw to.
 void printFailure(std::exception const& error) noexcept;
 
-[[noreturn]] void refuseAllocation(char const* call, std::size_t bytes, std::string const& owner, std::size_t capacity, std::string const& detail = {});
+[[noreturn]] void refuseAllocation(char const* call, std::size_t bytes, std::string const& owner, std::size_t capacity,
+                                   std::string const& detail = {});
 
 } // namespace cria::detail

@@ -26,7 +26,8 @@ void Block::begin(Job& job, std::uint32_t index, Block& cluster) {
 
 void Block::run(Runner& runner) {
     auto const entry = reinterpret_cast<Entry>(const_cast<void*>(job_->kernel.entry));
-    std::uint32_t const end = entry(job_->body, {&job_->grid, this, shared_->bytes, index_, runner.firstThread, job_->warpSize});
+    std::uint32_t const end =
+        entry(job_->body, {&job_->grid, this, shared_->bytes, index_, runner.firstThread, job_->warpSize});
     if (job_->failed) worker_.abandon();
     retire(runner.firstThread, end);
 }
@@ -119,7 +120,8 @@ void* Block::staticShared(void const* key, std::size_t bytes, std::size_t alignm
         if (object.key == key) return object.address;
     std::size_t const offset = ceilDiv(sharedUsed_, alignment) * alignment;
     sharedUsed_ = offset + bytes;
-    if (sharedUsed_ > sharedCapacity) fail(sharedUsed_, " bytes of static and dynamic shared memory, but the CPU allows ", sharedCapacity);
+    if (sharedUsed_ > sharedCapacity)
+        fail(sharedUsed_, " bytes of static and dynamic shared memory, but the CPU allows ", sharedCapacity);
     return sharedObjects_.emplace_back(SharedObject{key, shared_->bytes + offset}).address;
 }
 
@@ -136,16 +138,21 @@ void Block::recordFailure(std::uint32_t thread) {
 
 std::string Block::describeWaits() const {
     unsigned inWarps = 0;
-    for (std::uint32_t warp = 0; warp * job_->warpSize < job_->grid.threads; ++warp) inWarps += warps_[warp].waiting.count();
-    return join("in block ", index_, ", ", gate_.arrived, " threads wait at a block barrier, ", inWarps, " in warp operations and ",
-                gate_.expected - gate_.arrived - inWarps, " at a cluster barrier");
+    for (std::uint32_t warp = 0; warp * job_->warpSize < job_->grid.threads; ++warp)
+        inWarps += warps_[warp].waiting.count();
+    return join("in block ", index_, ", ", gate_.arrived, " threads wait at a block barrier, ", inWarps,
+                " in warp operations and ", gate_.expected - gate_.arrived - inWarps, " at a cluster barrier");
 }
 
 void yield(Block& block, std::uint32_t thread) { block.yield(thread); }
 std::uint32_t syncBlock(Block& block, std::uint32_t thread, bool vote) { return block.sync(thread, vote, false); }
 void syncCluster(Block& block, std::uint32_t thread) { block.sync(thread, false, true); }
-Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source) { return block.exchange(thread, lanes, vote, word, source); }
-void* staticShared(Block& block, void const* key, std::size_t bytes, std::size_t alignment) { return block.staticShared(key, bytes, alignment); }
+Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source) {
+    return block.exchange(thread, lanes, vote, word, source);
+}
+void* staticShared(Block& block, void const* key, std::size_t bytes, std::size_t alignment) {
+    return block.staticShared(key, bytes, alignment);
+}
 void recordFailure(Block& block, std::uint32_t thread) { block.recordFailure(thread); }
 void abandon(Block& block) { block.worker().abandon(); }
 

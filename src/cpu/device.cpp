@@ -12,7 +12,8 @@ namespace {
 std::string processorName() {
     std::ifstream info{"/proc/cpuinfo"};
     for (std::string line; std::getline(info, line);)
-        if (auto const colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+        if (auto const colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos)
+            return line.substr(colon + 2);
     return "CPU";
 }
 

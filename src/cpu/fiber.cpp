@@ -20,8 +20,11 @@ std::atomic<int> guards{0};
 } // namespace
 
 Fiber::Fiber(void (*function)(Fiber&)) : size_{stackBytes}, function_{function} {
-    mapping_ = mmap(nullptr, mappingBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (mapping_ == MAP_FAILED) fail("enqueue: no memory for a thread's stack of ", stackBytes, " bytes (", std::generic_category().message(errno), ")");
+    mapping_ = mmap(nullptr, mappingBytes, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (mapping_ == MAP_FAILED)
+        fail("enqueue: no memory for a thread's stack of ", stackBytes, " bytes (",
+             std::generic_category().message(errno), ")");
     madvise(mapping_, mappingBytes, MADV_NOHUGEPAGE);
     guarded_ = guards.load() < guardBudget && mprotect(mapping_, guardBytes, PROT_NONE) == 0;
     if (guarded_) ++guards;
@@ -31,10 +34,11 @@ Fiber::Fiber(void (*function)(Fiber&)) : size_{stackBytes}, function_{function} 
     // Stacks that all began at one offset in their pages would compete for the same few cache sets.
     static std::atomic<std::size_t> created{0};
     std::size_t const usable = stackBytes - created++ * 7 % 64 * 64;
-    context_ = boost::context::detail::make_fcontext(bottom + usable, usable, [](boost::context::detail::transfer_t transfer) {
-        Fiber& self = arrive(transfer, nullptr);
-        self.function_(self);
-    });
+    context_ =
+        boost::context::detail::make_fcontext(bottom + usable, usable, [](boost::context::detail::transfer_t transfer) {
+            Fiber& self = arrive(transfer, nullptr);
+            self.function_(self);
+        });
 }
 
 Fiber::~Fiber() {

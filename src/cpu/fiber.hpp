@@ -34,7 +34,8 @@ public:
     /// Suspends this fiber, which must be the running one.
     void switchTo(Fiber& target) {
         void* fakeStack = nullptr;
-        if (__sanitizer_start_switch_fiber != nullptr) __sanitizer_start_switch_fiber(&fakeStack, target.bottom_, target.size_);
+        if (__sanitizer_start_switch_fiber != nullptr)
+            __sanitizer_start_switch_fiber(&fakeStack, target.bottom_, target.size_);
         target_ = &target;
         arrive(boost::context::detail::jump_fcontext(target.context_, this), fakeStack);
     }
@@ -47,7 +48,8 @@ private:
     static Fiber& arrive(boost::context::detail::transfer_t transfer, void* fakeStack) {
         Fiber& from = *static_cast<Fiber*>(transfer.data);
         from.context_ = transfer.fctx;
-        if (__sanitizer_finish_switch_fiber != nullptr) __sanitizer_finish_switch_fiber(fakeStack, &from.bottom_, &from.size_);
+        if (__sanitizer_finish_switch_fiber != nullptr)
+            __sanitizer_finish_switch_fiber(fakeStack, &from.bottom_, &from.size_);
         return *from.target_;
     }
 

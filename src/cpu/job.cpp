@@ -26,7 +26,8 @@ void runOnAllCores(Job& job) {
         } else {
             // A core's first chunk is always the same one, which keeps its data in that core's cache.
             std::uint64_t const chunk = std::clamp<std::uint64_t>(clusters / (cores * 16), 1, 4096);
-            for (std::uint64_t first = rank * chunk; first < clusters && !job.failed; first = cores * chunk + claimed.fetch_add(chunk))
+            for (std::uint64_t first = rank * chunk; first < clusters && !job.failed;
+                 first = cores * chunk + claimed.fetch_add(chunk))
                 for (std::uint64_t cluster = first; cluster < std::min(first + chunk, clusters); ++cluster)
                     worker.run(job, cluster * width, (cluster + 1) * width);
         }

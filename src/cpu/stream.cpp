@@ -23,7 +23,8 @@ struct Outcome {
 struct HostMarker final : Marker {
     using Clock = std::chrono::steady_clock;
 
-    HostMarker(std::shared_ptr<Outcome> queue, std::future<Clock::time_point> time) : outcome{std::move(queue)}, reached{std::move(time)} {}
+    HostMarker(std::shared_ptr<Outcome> queue, std::future<Clock::time_point> time)
+        : outcome{std::move(queue)}, reached{std::move(time)} {}
 
     void wait() override {
         refuseInHostTask("wait");
@@ -55,7 +56,8 @@ std::size_t residentLimit(Shape const& shape) {
 
 std::shared_ptr<void> copyOf(Arguments arguments) {
     std::align_val_t const alignment{arguments.alignment};
-    std::shared_ptr<void> copy{::operator new(arguments.bytes, alignment), [alignment](void* data) { ::operator delete(data, alignment); }};
+    std::shared_ptr<void> copy{::operator new(arguments.bytes, alignment),
+                               [alignment](void* data) { ::operator delete(data, alignment); }};
     std::memcpy(copy.get(), arguments.pointers[0], arguments.bytes);
     return copy;
 }

@@ -16,7 +16,8 @@ TaskThread::~TaskThread() {
 
 void TaskThread::push(Task task) {
     std::unique_lock lock{mutex_};
-    if (pushes_ - finishes_ >= maxPending) finished_.wait(lock, [this] { return pushes_ - finishes_ <= maxPending / 2; });
+    if (pushes_ - finishes_ >= maxPending)
+        finished_.wait(lock, [this] { return pushes_ - finishes_ <= maxPending / 2; });
     tasks_.push_back(std::move(task));
     ++pushes_;
     lock.unlock();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
-#include <memory>
 
 namespace cria::detail {
 namespace gpu {
@@ -24,19 +22,26 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
 
     // NVIDIA gives a block more than 48 KiB only on request.
     auto const room = static_cast<int>(device.maxSharedBytesPerBlock - limits.staticSharedBytes);
-    if (attributes.maxDynamicSharedSizeBytes < room) GPU_CALL(call, FuncSetAttribute, kernel.entry, GPU(FuncAttributeMaxDynamicSharedMemorySize), room);
+    if (attributes.maxDynamicSharedSizeBytes < room)
+        GPU_CALL(call, FuncSetAttribute, kernel.entry, GPU(FuncAttributeMaxDynamicSharedMemorySize), room);
 
     std::size_t threads = std::min<std::size_t>(kernel.maxThreads == 0 ? 256 : kernel.maxThreads, limits.maxThreads);
     if (threads > device.warpSize) threads -= threads % device.warpSize;
 
-    // A kernel with shared memory has work for each block to set up and write out, so it gets just enough blocks
-    // to fill the device. Any other streams memory faster in several waves of short-lived blocks.
-    std::size_t const waves = limits.staticSharedBytes != 0 ? 1 : std::getenv("TUNE_WAVES") ? std::atoi(std::getenv("TUNE_WAVES")) : 32;
     std::size_t const resident = residentBlocks({kernel.entry, 1, static_cast<unsigned>(threads), 0, 1, false}, device);
-    return {limits, threads, std::max<std::size_t>(resident, 1) * waves};
+    return {limits, threads, std::max<std::size_t>(resident, 1)};
 }
 
 } // namespace
+
+// Many waves of short-lived blocks stream memory a twentieth faster than one wave that stays. But a kernel with shared
+// memory has something for each block to set up and write out, so its threads get many indices each.
+Shape KernelFacts::covering(std::size_t indices) const {
+    bool const hasSetup = limits.staticSharedBytes != 0;
+    std::size_t const waves =
+        hasSetup ? std::clamp<std::size_t>(indices / (coverThreads * coverResident * 16), 1, 8) : 128;
+    return LaunchRules::covering(indices, coverThreads, coverResident * waves);
+}
 
 KernelFacts const& factsOf(KernelInfo& kernel, int device) {
     std::atomic_ref const head{kernel.cache};
@@ -52,8 +57,12 @@ KernelFacts const& factsOf(KernelInfo& kernel, int device) {
 }
 
 LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape) {
-    return {kernel.entry, static_cast<unsigned>(shape.blocks.product()), static_cast<unsigned>(shape.threads.product()),
-            static_cast<unsigned>(shape.sharedBytes), static_cast<unsigned>(shape.clusterBlocks), shape.cooperative};
+    return {kernel.entry,
+            static_cast<unsigned>(shape.blocks.product()),
+            static_cast<unsigned>(shape.threads.product()),
+            static_cast<unsigned>(shape.sharedBytes),
+            static_cast<unsigned>(shape.clusterBlocks),
+            shape.cooperative};
 }
 
 } // namespace gpu

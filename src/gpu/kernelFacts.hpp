@@ -8,7 +8,9 @@ namespace cria::detail::gpu {
 /// What the vendor says of a kernel on one device. It is asked once, so that a launch makes only one call.
 struct KernelFacts {
     KernelLimits limits;
-    std::size_t coverThreads, coverBlocks;
+    std::size_t coverThreads, coverResident;
+
+    [[nodiscard]] Shape covering(std::size_t indices) const;
 };
 
 /// The device must be current.

@@ -4,7 +4,6 @@
 
 #include <deque>
 
-
 namespace cria::detail {
 namespace gpu {
 namespace {
@@ -94,7 +93,9 @@ bool followQueues(std::vector<NativeQueue const*> const& queues, GPU(Stream_t) r
 class GpuAllocation final : public Allocation {
 public:
     GpuAllocation(void* memory, Kind kind, int device) : kind_{kind}, device_{device} { data = memory; }
-    ~GpuAllocation() override { cleanUp([this] { release(); }); }
+    ~GpuAllocation() override {
+        cleanUp([this] { release(); });
+    }
 
 private:
     void release() const {
@@ -143,7 +144,9 @@ Handle<Allocation> allocateAs(char const* call, Kind kind, int device, std::size
     if (kind != Kind::pooled) freeParked();
 
     auto const& properties = propertiesOf(device);
-    std::size_t const capacity = kind == Kind::pinned ? hostMemoryBytes() : properties.memoryBytes + (kind == Kind::managed ? hostMemoryBytes() : 0);
+    std::size_t const capacity = kind == Kind::pinned
+                                     ? hostMemoryBytes()
+                                     : properties.memoryBytes + (kind == Kind::managed ? hostMemoryBytes() : 0);
     std::string const& owner = kind == Kind::pinned ? "the host" : properties.name;
     if (bytes > capacity) refuseAllocation(call, bytes, owner, capacity);
 
@@ -173,7 +176,9 @@ Workspace createWorkspace(GPU(Stream_t) stream) {
 
 } // namespace
 
-Handle<Allocation> allocateOn(NativeQueue const& queue, std::size_t bytes) { return allocateAs("alloc", Kind::device, queue.device, bytes, queue.stream); }
+Handle<Allocation> allocateOn(NativeQueue const& queue, std::size_t bytes) {
+    return allocateAs("alloc", Kind::device, queue.device, bytes, queue.stream);
+}
 
 void freeParkedIfIdle() {
     if (std::scoped_lock const lock{state().mutex}; state().parked.empty()) return;

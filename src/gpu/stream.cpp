@@ -21,8 +21,12 @@ void afterWaiting(Outcome& outcome) {
 }
 
 struct GpuMarker final : Marker {
-    explicit GpuMarker(std::shared_ptr<Outcome> queue) : outcome{std::move(queue)} { GPU_CALL("record", EventCreate, &event); }
-    ~GpuMarker() override { cleanUp([this] { GPU_CALL("Event", EventDestroy, event); }); }
+    explicit GpuMarker(std::shared_ptr<Outcome> queue) : outcome{std::move(queue)} {
+        GPU_CALL("record", EventCreate, &event);
+    }
+    ~GpuMarker() override {
+        cleanUp([this] { GPU_CALL("Event", EventDestroy, event); });
+    }
 
     void wait() override {
         refuseInHostTask("wait");
@@ -45,7 +49,8 @@ struct GpuMarker final : Marker {
 class GpuStream final : public Stream {
 public:
     GpuStream(int device, GPU(Stream_t) stream, bool owned)
-        : queue_{stream, nullptr, device}, properties_{propertiesOf(device)}, outcome_{std::make_shared<Outcome>(queue_)}, owned_{owned} {
+        : queue_{stream, nullptr, device}, properties_{propertiesOf(device)},
+          outcome_{std::make_shared<Outcome>(queue_)}, owned_{owned} {
         GPU_CALL("Queue", EventCreateWithFlags, &queue_.event, GPU(EventDisableTiming));
         LiveStreams<NativeQueue const>::instance().add(&queue_);
     }
@@ -66,7 +71,7 @@ public:
     void launch(KernelInfo& kernel, Shape const& asked, Arguments arguments) override {
         OnDevice const onDevice = enter("enqueue");
         KernelFacts const& facts = factsOf(kernel, queue_.device);
-        Shape const shape = asked.cover ? LaunchRules::covering(asked.blocks[2], facts.coverThreads, facts.coverBlocks) : asked;
+        Shape const shape = asked.cover ? facts.covering(asked.blocks[2]) : asked;
         LaunchRules const rules{"enqueue", properties_, kernel, facts.limits};
         Grid grid = rules.gridOf(shape);
         if (grid.blocks == 0) return;
@@ -82,7 +87,8 @@ public:
         std::uint32_t const slice = maxBlocksPerLaunch(grid.threads) / grid.clusterBlocks * grid.clusterBlocks;
         for (; grid.firstBlock < grid.blocks; grid.firstBlock += config.blocks) {
             config.blocks = std::min(slice, grid.blocks - grid.firstBlock);
-            if (Status const status = gpu::launch(config, const_cast<void**>(arguments.pointers), queue_.stream); status != GPU(Success))
+            if (Status const status = gpu::launch(config, const_cast<void**>(arguments.pointers), queue_.stream);
+                status != GPU(Success))
                 check(join("enqueue(", nameOf(kernel), ")"), "the launch", status);
         }
     }
@@ -94,10 +100,13 @@ public:
         constexpr std::size_t maxPitch = 0x7fff'ffff;
         if (rows > 1 && std::min(toPitch, fromPitch) >= plan.rowBytes && std::max(toPitch, fromPitch) <= maxPitch) {
             plan.forEachPlane([&](char* to, char const* from) {
-                GPU_CALL("memcpy", Memcpy2DAsync, to, plan.rows.toPitch, from, plan.rows.fromPitch, plan.rowBytes, plan.rows.count, GPU(MemcpyDefault), queue_.stream);
+                GPU_CALL("memcpy", Memcpy2DAsync, to, plan.rows.toPitch, from, plan.rows.fromPitch, plan.rowBytes,
+                         plan.rows.count, GPU(MemcpyDefault), queue_.stream);
             });
         } else {
-            plan.forEachRow([&](char* to, char const* from) { GPU_CALL("memcpy", MemcpyAsync, to, from, plan.rowBytes, GPU(MemcpyDefault), queue_.stream); });
+            plan.forEachRow([&](char* to, char const* from) {
+                GPU_CALL("memcpy", MemcpyAsync, to, from, plan.rowBytes, GPU(MemcpyDefault), queue_.stream);
+            });
         }
     }
 

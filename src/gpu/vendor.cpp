@@ -17,13 +17,17 @@ int attribute(Attribute which, int device) {
 
 std::size_t residentWithoutClusters(LaunchConfig const& config, onHost::DeviceProperties const& device) {
     int each = 0;
-    GPU_CALL("enqueue", OccupancyMaxActiveBlocksPerMultiprocessor, &each, config.entry, static_cast<int>(config.threads), config.sharedBytes);
+    GPU_CALL("enqueue", OccupancyMaxActiveBlocksPerMultiprocessor, &each, config.entry,
+             static_cast<int>(config.threads), config.sharedBytes);
     return static_cast<std::size_t>(each) * device.multiprocessors;
 }
 
 Status launchWithoutClusters(LaunchConfig const& config, void** arguments, GPU(Stream_t) stream) {
-    if (config.cooperative) return GPU(LaunchCooperativeKernel)(config.entry, dim3{config.blocks}, dim3{config.threads}, arguments, config.sharedBytes, stream);
-    return GPU(LaunchKernel)(config.entry, dim3{config.blocks}, dim3{config.threads}, arguments, config.sharedBytes, stream);
+    if (config.cooperative)
+        return GPU(LaunchCooperativeKernel)(config.entry, dim3{config.blocks}, dim3{config.threads}, arguments,
+                                            config.sharedBytes, stream);
+    return GPU(LaunchKernel)(config.entry, dim3{config.blocks}, dim3{config.threads}, arguments, config.sharedBytes,
+                             stream);
 }
 
 } // namespace
@@ -45,9 +49,13 @@ Status allocatePinned(void** data, std::size_t bytes) {
 // A dispatch packet counts threads, not blocks, in 32 bits.
 std::uint32_t maxBlocksPerLaunch(std::uint32_t threads) { return std::min(0x7fff'ffffU, 0xffff'ffffU / threads); }
 
-Status launch(LaunchConfig const& config, void** arguments, hipStream_t stream) { return launchWithoutClusters(config, arguments, stream); }
+Status launch(LaunchConfig const& config, void** arguments, hipStream_t stream) {
+    return launchWithoutClusters(config, arguments, stream);
+}
 
-std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties const& device) { return residentWithoutClusters(config, device); }
+std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties const& device) {
+    return residentWithoutClusters(config, device);
+}
 
 static void describeVendorParts(Properties const& from, [[maybe_unused]] int device, onHost::DeviceProperties& to) {
     to.maxSharedBytesPerBlock = from.sharedMemPerBlock;
@@ -71,7 +79,9 @@ bool isShuttingDown(Status status) { return status == cudaErrorCudartUnloading; 
 bool hasClusters(cudaFuncAttributes const& kernel) { return kernel.ptxVersion >= 90; }
 bool hasMemoryPools(int device) { return attribute(cudaDevAttrMemoryPoolsSupported, device) != 0; }
 Status freePinned(void* data) { return cudaFreeHost(data); }
-Status allocatePinned(void** data, std::size_t bytes) { return cudaHostAlloc(data, bytes, cudaHostAllocPortable | cudaHostAllocMapped); }
+Status allocatePinned(void** data, std::size_t bytes) {
+    return cudaHostAlloc(data, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
+}
 std::uint32_t maxBlocksPerLaunch(std::uint32_t /*threads*/) { return 0x7fff'ffff; }
 
 template <class Use>
@@ -81,18 +91,23 @@ static auto withClusters(LaunchConfig const& config, cudaStream_t stream, Use us
     attributes[0].val.clusterDim = {config.clusterBlocks, 1, 1};
     attributes[1].id = cudaLaunchAttributeCooperative;
     attributes[1].val.cooperative = config.cooperative ? 1 : 0;
-    return use(cudaLaunchConfig_t{dim3{config.blocks}, dim3{config.threads}, config.sharedBytes, stream, attributes.data(), 2});
+    return use(cudaLaunchConfig_t{dim3{config.blocks}, dim3{config.threads}, config.sharedBytes, stream,
+                                  attributes.data(), 2});
 }
 
 Status launch(LaunchConfig const& config, void** arguments, cudaStream_t stream) {
     if (config.clusterBlocks == 1) return launchWithoutClusters(config, arguments, stream);
-    return withClusters(config, stream, [&](cudaLaunchConfig_t const& full) { return cudaLaunchKernelExC(&full, config.entry, arguments); });
+    return withClusters(config, stream, [&](cudaLaunchConfig_t const& full) {
+        return cudaLaunchKernelExC(&full, config.entry, arguments);
+    });
 }
 
 std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties const& device) {
     if (config.clusterBlocks == 1) return residentWithoutClusters(config, device);
     int clusters = 0;
-    withClusters(config, nullptr, [&](cudaLaunchConfig_t const& full) { GPU_CALL("enqueue", OccupancyMaxActiveClusters, &clusters, config.entry, &full); });
+    withClusters(config, nullptr, [&](cudaLaunchConfig_t const& full) {
+        GPU_CALL("enqueue", OccupancyMaxActiveClusters, &clusters, config.entry, &full);
+    });
     return static_cast<std::size_t>(clusters) * config.clusterBlocks;
 }
 

@@ -34,7 +34,8 @@ struct ShuttingDown : Error {
 
 template <class Call>
 void check(Call const& call, char const* function, Status status) {
-    if (status == GPU(Success)) [[likely]] return;
+    if (status == GPU(Success)) [[likely]]
+        return;
     std::string const text = join("cria: ", call, ": ", function, " failed", consume(status));
     if (isShuttingDown(status)) throw ShuttingDown{text};
     throw Error{text};

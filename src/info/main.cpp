@@ -13,8 +13,9 @@
 namespace cria::info {
 namespace {
 
-constexpr char const* usage = "usage: cria-info [--json] [--target NAME|all]...\n"
-                              "Prints the devices, and the atomics' lowerings for the named targets, or else for the devices'.\n";
+constexpr char const* usage =
+    "usage: cria-info [--json] [--target NAME|all]...\n"
+    "Prints the devices, and the atomics' lowerings for the named targets, or else for the devices'.\n";
 
 std::vector<onHost::DeviceProperties> allDevices() {
     std::vector<onHost::DeviceProperties> devices;
@@ -31,7 +32,8 @@ std::vector<TargetTable> select(std::vector<std::string> const& names) {
         if (table == all.end()) {
             std::string known;
             for (TargetTable const& other : all) known += ' ' + other.target;
-            throw Error{"cria-info: the " + std::string{backendName} + " backend has no target '" + name + "'; it has" + known};
+            throw Error{"cria-info: the " + std::string{backendName} + " backend has no target '" + name + "'; it has" +
+                        known};
         }
         if (std::ranges::count(chosen, name, &TargetTable::target) == 0) chosen.push_back(*table);
     }
@@ -53,15 +55,17 @@ void forEachLimit(onHost::DeviceProperties const& device, Field field) {
 }
 
 void printText(std::vector<TargetTable> const& tables) {
-    std::cout << std::left << "cria " << CRIA_VERSION_MAJOR << '.' << CRIA_VERSION_MINOR << '.' << CRIA_VERSION_PATCH << ", " << backendName
-              << " backend, devices: " << onHost::deviceCount() << '\n';
+    std::cout << std::left << "cria " << CRIA_VERSION_MAJOR << '.' << CRIA_VERSION_MINOR << '.' << CRIA_VERSION_PATCH
+              << ", " << backendName << " backend, devices: " << onHost::deviceCount() << '\n';
     for (auto const& device : allDevices()) {
         std::cout << '\n' << device.name << " (" << device.architecture << ")\n";
-        forEachLimit(device, [](char const* name, auto value) { std::cout << "  " << std::setw(24) << name << value << '\n'; });
+        forEachLimit(device,
+                     [](char const* name, auto value) { std::cout << "  " << std::setw(24) << name << value << '\n'; });
     }
     if (tables.empty()) std::cout << "Name a target with --target to see its atomics.\n";
     for (auto const& [target, rows] : tables) {
-        std::cout << "\nAtomics in global memory on " << target << " (after a slash: with hint::deviceMemory)\n" << std::setw(15) << "";
+        std::cout << "\nAtomics in global memory on " << target << " (after a slash: with hint::deviceMemory)\n"
+                  << std::setw(15) << "";
         for (char const* const scope : scopeNames) std::cout << std::setw(17) << scope;
         for (Row const& row : rows) {
             std::cout << "\n  " << std::setw(6) << row.operation << std::setw(7) << row.type;
@@ -86,22 +90,27 @@ void printList(Items const& items, Print print) {
 void printScopes(char const* key, ByScope const& lowerings) {
     std::cout << ", " << std::quoted(key) << ": {";
     std::size_t scope = 0;
-    printList(lowerings, [&](std::string const& lowering) { std::cout << std::quoted(scopeNames[scope++]) << ':' << std::quoted(lowering); });
+    printList(lowerings, [&](std::string const& lowering) {
+        std::cout << std::quoted(scopeNames[scope++]) << ':' << std::quoted(lowering);
+    });
     std::cout << '}';
 }
 
 void printJson(std::vector<TargetTable> const& tables) {
     std::cout << "{\"backend\": " << std::quoted(backendName) << ",\n\"devices\": [";
     printList(allDevices(), [](auto const& device) {
-        std::cout << "\n  {\"name\": " << std::quoted(device.name) << ", \"architecture\": " << std::quoted(device.architecture);
-        forEachLimit(device, [](char const* name, auto value) { std::cout << ", " << std::quoted(name) << ": " << value; });
+        std::cout << "\n  {\"name\": " << std::quoted(device.name)
+                  << ", \"architecture\": " << std::quoted(device.architecture);
+        forEachLimit(device,
+                     [](char const* name, auto value) { std::cout << ", " << std::quoted(name) << ": " << value; });
         std::cout << '}';
     });
     std::cout << "],\n\"atomics\": {";
     printList(tables, [](TargetTable const& table) {
         std::cout << '\n' << std::quoted(table.target) << ": [";
         printList(table.rows, [](Row const& row) {
-            std::cout << "\n  {\"operation\": " << std::quoted(row.operation) << ", \"type\": " << std::quoted(row.type);
+            std::cout << "\n  {\"operation\": " << std::quoted(row.operation)
+                      << ", \"type\": " << std::quoted(row.type);
             printScopes("lowering", row.plain);
             printScopes("withDeviceMemoryHint", row.withDeviceMemoryHint);
             std::cout << '}';

@@ -23,10 +23,14 @@ using Operations = hana::tuple<
 // clang-format on
 
 template <class T>
-CRIA_FN_HOST_ACC T fromBits(std::uint64_t bits) { return detail::bitCast<T>(static_cast<detail::Bits<T>>(bits)); }
+CRIA_FN_HOST_ACC T fromBits(std::uint64_t bits) {
+    return detail::bitCast<T>(static_cast<detail::Bits<T>>(bits));
+}
 
 template <class T>
-CRIA_FN_HOST_ACC std::uint64_t toBits(T value) { return detail::bitCast<detail::Bits<T>>(value); }
+CRIA_FN_HOST_ACC std::uint64_t toBits(T value) {
+    return detail::bitCast<detail::Bits<T>>(value);
+}
 
 template <Op Name, class Operation, class T, class... Tags>
 struct Hammer {
@@ -35,14 +39,17 @@ struct Hammer {
         copyIf(acc, trial.inShared, memory, trial.memory);
         for (auto const i : onAcc::makeIdxMap(acc, worker::threadsInGrid, trial.updates.size())) {
             Update& update = trial.updates[i];
-            if (update.cell != Update::idle) update.old = toBits(call(acc, reinterpret_cast<T*>(memory.data()) + update.cell, update.operand));
+            if (update.cell != Update::idle)
+                update.old = toBits(call(acc, reinterpret_cast<T*>(memory.data()) + update.cell, update.operand));
         }
         copyIf(acc, trial.inShared, trial.memory, memory);
     }
 
     static CRIA_FN_ACC T call(Acc const& acc, T* cell, std::uint64_t operand) {
         if constexpr (Name == Op::cas) return onAcc::atomicCas(acc, cell, operand % 4, operand / 4 % 4, Tags{}...);
-        else if constexpr (Name == Op::update) return onAcc::atomicUpdate(acc, cell, [&](T old) { return fromBits<T>(toBits(old) * 3 + operand); }, Tags{}...);
+        else if constexpr (Name == Op::update)
+            return onAcc::atomicUpdate(
+                acc, cell, [&](T old) { return fromBits<T>(toBits(old) * 3 + operand); }, Tags{}...);
         else return onAcc::atomicOp<Operation>(acc, cell, fromBits<T>(operand), Tags{}...);
     }
 
@@ -60,12 +67,17 @@ void tryWith(Queue const& queue, std::string const& type) {
     constexpr bool floating = !std::is_integral_v<T>;
     constexpr bool contended = (std::is_same_v<Tags, hint::Contended> || ...);
     using Wide = std::conditional_t<sizeof(T) == 2 && floating, float, T>;
-    tryOut(queue, {type + ", operation " + std::to_string(static_cast<int>(Name)) + (contended ? ", contended" : ""), Name,
-                   floating ? Kind::floating : std::is_signed_v<T> ? Kind::signedInteger : Kind::unsignedInteger, sizeof(T), Scope::width,
-                   contended && (Name == Op::add || Name == Op::sub),
-                   [](std::uint64_t bits) { return static_cast<double>(fromBits<T>(bits)); },
-                   [](double value) { return toBits(static_cast<T>(static_cast<Wide>(value))); },
-                   [](Queue const& on, ThreadSpec const& spec, Trial const& trial) { on.enqueue(spec, Hammer<Name, Operation, T, Scope, Tags...>{}, trial); }});
+    tryOut(queue,
+           {type + ", operation " + std::to_string(static_cast<int>(Name)) + (contended ? ", contended" : ""), Name,
+            floating              ? Kind::floating
+            : std::is_signed_v<T> ? Kind::signedInteger
+                                  : Kind::unsignedInteger,
+            sizeof(T), Scope::width, contended && (Name == Op::add || Name == Op::sub),
+            [](std::uint64_t bits) { return static_cast<double>(fromBits<T>(bits)); },
+            [](double value) { return toBits(static_cast<T>(static_cast<Wide>(value))); },
+            [](Queue const& on, ThreadSpec const& spec, Trial const& trial) {
+                on.enqueue(spec, Hammer<Name, Operation, T, Scope, Tags...>{}, trial);
+            }});
 }
 
 /// The full product with scopes and orders would take an hour to compile, so they take turns across the matrix.
@@ -75,11 +87,15 @@ void tryOperation(Queue const& queue, std::string const& type, Named<Name, Opera
     constexpr bool orders = Name == Op::min || Name == Op::max || Name == Op::inc || Name == Op::dec;
     constexpr bool folds = Name <= Op::bitXor && Name != Op::mul;
     // A signed integer differs from its unsigned twin only where values are compared.
-    constexpr bool wanted = !std::is_integral_v<T> ? Name <= Op::max || Name == Op::exch : std::is_unsigned_v<T> || orders || Name == Op::sub;
+    constexpr bool wanted = !std::is_integral_v<T> ? Name <= Op::max || Name == Op::exch
+                                                   : std::is_unsigned_v<T> || orders || Name == Op::sub;
     if constexpr (wanted) {
         constexpr std::size_t turn = static_cast<std::size_t>(Name) + sizeof(T) + (std::is_unsigned_v<T> ? 0 : 3);
-        using Scope = std::tuple_element_t<turn % 7, std::tuple<scope::Device, scope::Block, scope::System, scope::Device, scope::Warp, scope::Device, scope::Cluster>>;
-        using Order = std::tuple_element_t<turn % 6, std::tuple<order::Relaxed, order::AcqRel, order::Release, order::Relaxed, order::SeqCst, order::Acquire>>;
+        using Scope =
+            std::tuple_element_t<turn % 7, std::tuple<scope::Device, scope::Block, scope::System, scope::Device,
+                                                      scope::Warp, scope::Device, scope::Cluster>>;
+        using Order = std::tuple_element_t<turn % 6, std::tuple<order::Relaxed, order::AcqRel, order::Release,
+                                                                order::Relaxed, order::SeqCst, order::Acquire>>;
         tryWith<Name, Operation, T, Scope, Order>(queue, type);
         if constexpr (folds && (Name == Op::add || turn % 2 == 0 || !std::is_integral_v<T>))
             tryWith<Name, Operation, T, scope::Device, hint::Contended, hint::DeviceMemory>(queue, type);
@@ -93,4 +109,5 @@ void tryEveryOperation(Queue const& queue, std::string const& type) {
 
 } // namespace test
 
-#define ATOMIC_MATRIX_ROW(Name, Type) DEVICE_TEST(AtomicMatrix, Name) { tryEveryOperation<Type>(queue, #Type); }
+#define ATOMIC_MATRIX_ROW(Name, Type) \
+    DEVICE_TEST(AtomicMatrix, Name) { tryEveryOperation<Type>(queue, #Type); }

@@ -12,7 +12,9 @@ struct Litmus {
     View<unsigned, 2> cells;
     unsigned rounds;
 
-    [[nodiscard]] CRIA_FN_ACC unsigned* cell(Acc const& acc, std::size_t index) const { return &cells(acc.blockIndex() / 2 * 6 + index, 0); }
+    [[nodiscard]] CRIA_FN_ACC unsigned* cell(Acc const& acc, std::size_t index) const {
+        return &cells(acc.blockIndex() / 2 * 6 + index, 0);
+    }
 
     CRIA_FN_ACC void meet(Acc const& acc, unsigned step) const {
         std::size_t const side = acc.blockIndex() % 2;
@@ -78,8 +80,10 @@ DEVICE_TEST(Litmus, OneOfTwoSequentiallyConsistentStoresIsSeen) {
 
 DEVICE_TEST(SystemScope, AHostThreadAndAKernelShareOneCounter) {
     auto const& device = queue.device().properties();
-    if (!device.systemAtomicsOnPinned && !device.systemAtomicsOnManaged) GTEST_SKIP() << "the device shares no atomics with the host";
-    auto const cells = device.systemAtomicsOnPinned ? onHost::allocPinned<unsigned>(queue.device(), 2) : onHost::allocManaged<unsigned>(queue.device(), 2);
+    if (!device.systemAtomicsOnPinned && !device.systemAtomicsOnManaged)
+        GTEST_SKIP() << "the device shares no atomics with the host";
+    auto const cells = device.systemAtomicsOnPinned ? onHost::allocPinned<unsigned>(queue.device(), 2)
+                                                    : onHost::allocManaged<unsigned>(queue.device(), 2);
     std::fill_n(cells.data(), 2, 0);
     auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> shared) {
         onAcc::atomicStore(acc, &shared[1], 1, scope::system);

@@ -21,7 +21,9 @@ std::pair<T, T> update(Queue const& queue, T cell, T operand) {
     return {cells[0], cells[2]};
 }
 
-DEVICE_TEST(FloatMin, ReturnsTheOldValue) { EXPECT_EQ(update<operation::Min>(queue, 8.0F, 4.0F), std::pair(8.0F, 4.0F)); }
+DEVICE_TEST(FloatMin, ReturnsTheOldValue) {
+    EXPECT_EQ(update<operation::Min>(queue, 8.0F, 4.0F), std::pair(8.0F, 4.0F));
+}
 DEVICE_TEST(FloatMax, ReplacesStoredNaN) {
     EXPECT_EQ(update<operation::Max>(queue, NAN, 1.0F).second, 1.0F);
     EXPECT_EQ(update<operation::Max>(queue, -NAN, -1.0F).second, -1.0F);
@@ -29,7 +31,8 @@ DEVICE_TEST(FloatMax, ReplacesStoredNaN) {
 DEVICE_TEST(FloatAdd, EndsOnStoredNaN) { EXPECT_TRUE(std::isnan(update<operation::Add>(queue, NAN, 1.0F).second)); }
 
 DEVICE_TEST(FloatMax, RisesFromANegativeCell) {
-    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<float> cell) { onAcc::atomicMax(acc, cell.data(), acc.globalIndex()); };
+    auto const kernel = []
+        CRIA_FN_ACC(Acc const& acc, View<float> cell) { onAcc::atomicMax(acc, cell.data(), acc.globalIndex()); };
     EXPECT_EQ(after(queue, ThreadSpec{.blocks = 2, .threads = 256}, std::vector{-1.0F}, kernel)[0], 511.0F);
 }
 
@@ -45,14 +48,17 @@ DEVICE_TEST(Dec, WrapsAtItsLimit) {
 }
 
 DEVICE_TEST(NarrowAtomic, ReachesTheEndOfAnAllocation) {
-    EXPECT_EQ(after(queue, ThreadSpec{}, std::vector<std::uint8_t>(5, 1), Apply<operation::Add>{}, std::size_t{4}, std::uint8_t{2})[4], 3);
+    EXPECT_EQ(after(queue, ThreadSpec{}, std::vector<std::uint8_t>(5, 1), Apply<operation::Add>{}, std::size_t{4},
+                    std::uint8_t{2})[4],
+              3);
     EXPECT_EQ(update<operation::Add>(queue, BFloat16{1}, BFloat16{2}).second, 3.0F);
 }
 
 template <class... Names>
 void expectNativeAdd(Queue const& queue) {
     static_assert(((onAcc::atomicLowering<operation::Add, Names>() == Lowering::native) && ...));
-    for (std::uint64_t const sum : {static_cast<std::uint64_t>(update<operation::Add>(queue, Names{1} << 32, Names{1}).second)...})
+    for (std::uint64_t const sum :
+         {static_cast<std::uint64_t>(update<operation::Add>(queue, Names{1} << 32, Names{1}).second)...})
         EXPECT_EQ(sum, 4'294'967'297U);
 }
 
@@ -71,17 +77,21 @@ DEVICE_TEST(Add, CountsAcrossBlocks) {
 
 struct Swap {
     template <class T>
-    CRIA_FN_ACC void operator()(Acc const& acc, View<T> cells, T compare, T value) const { onAcc::atomicCas(acc, cells.data(), compare, value); }
+    CRIA_FN_ACC void operator()(Acc const& acc, View<T> cells, T compare, T value) const {
+        onAcc::atomicCas(acc, cells.data(), compare, value);
+    }
 };
 
 DEVICE_TEST(Cas, ComparesTheBitsOfAFloat) {
-    EXPECT_EQ(std::bit_cast<unsigned>(after(queue, ThreadSpec{}, std::vector{-0.0F}, Swap{}, 0.0F, 1.0F)[0]), 0x8000'0000U);
+    EXPECT_EQ(std::bit_cast<unsigned>(after(queue, ThreadSpec{}, std::vector{-0.0F}, Swap{}, 0.0F, 1.0F)[0]),
+              0x8000'0000U);
     EXPECT_EQ(after(queue, ThreadSpec{}, std::vector{NAN}, Swap{}, NAN, 1.0F)[0], 1.0F);
 }
 
 DEVICE_TEST(Cas, LeavesTheNeighboursOfAByteAlone) {
     using Bytes = std::vector<std::uint8_t>;
-    EXPECT_EQ(after(queue, ThreadSpec{}, Bytes{0xaa, 0xbb, 0xcc, 0xdd}, Swap{}, std::uint8_t{0xaa}, std::uint8_t{0xff}), (Bytes{0xff, 0xbb, 0xcc, 0xdd}));
+    EXPECT_EQ(after(queue, ThreadSpec{}, Bytes{0xaa, 0xbb, 0xcc, 0xdd}, Swap{}, std::uint8_t{0xaa}, std::uint8_t{0xff}),
+              (Bytes{0xff, 0xbb, 0xcc, 0xdd}));
 }
 
 template <class T, std::size_t N>
@@ -94,13 +104,15 @@ struct AddPacks {
         for (std::size_t i = 0; i < N; ++i) terms[i] = T(static_cast<float>(1U << i));
         onAcc::atomicAdd(acc, local, terms, scope::block);
         onAcc::sync(acc, scope::block);
-        if (acc.threadIndex() == 0) sums[1 + acc.blockIndex()] = onAcc::atomicAdd(acc, sums.data(), *local, hint::deviceMemory);
+        if (acc.threadIndex() == 0)
+            sums[1 + acc.blockIndex()] = onAcc::atomicAdd(acc, sums.data(), *local, hint::deviceMemory);
     }
 };
 
 template <class T, std::size_t N>
 void expectPackSums(Queue const& queue) {
-    auto const sums = after(queue, ThreadSpec{.blocks = 2, .threads = 100}, std::vector<Pack<T, N>>(3), AddPacks<T, N>{});
+    auto const sums =
+        after(queue, ThreadSpec{.blocks = 2, .threads = 100}, std::vector<Pack<T, N>>(3), AddPacks<T, N>{});
     for (std::size_t i = 0; i < N; ++i) {
         EXPECT_EQ(static_cast<double>(sums[0][i]), 200 << i);
         EXPECT_EQ(static_cast<double>(sums[1][i] + sums[2][i]), 100 << i);
@@ -138,7 +150,8 @@ struct CountInPairs {
         onAcc::atomicStore(acc, &cells[1], seen);
         T const swapped = onAcc::atomicExch(acc, &cells[1], step(seen));
         T const kept = onAcc::atomicCas(acc, &cells[1], T{0, 1}, T{5, 5});
-        onAcc::atomicAdd(acc, &cells[2].up, (seen.up + seen.down) | (swapped.up + swapped.down) | (kept.up + kept.down));
+        onAcc::atomicAdd(acc, &cells[2].up,
+                         (seen.up + seen.down) | (swapped.up + swapped.down) | (kept.up + kept.down));
     }
 };
 

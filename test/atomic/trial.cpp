@@ -22,13 +22,16 @@ public:
     }
 
     /// Hardware is free to choose a NaN's payload.
-    [[nodiscard]] Word canonical(Word bits) const { return floating() && std::isnan(subject_.toDouble(bits)) ? mask_ : bits; }
+    [[nodiscard]] Word canonical(Word bits) const {
+        return floating() && std::isnan(subject_.toDouble(bits)) ? mask_ : bits;
+    }
 
     [[nodiscard]] std::vector<Word> awkwardValues() const {
         Word const sign = mask_ / 2 + 1;
         if (!floating()) return {0, 1, 2, 5, 7, sign - 1, sign, sign + 1, mask_ - 1, mask_};
         std::vector<Word> values{mask_, sign - 1};
-        for (double const value : {0.0, 1.0, 2.5, 1000.0, HUGE_VAL}) values.insert(values.end(), {subject_.fromDouble(value), subject_.fromDouble(-value)});
+        for (double const value : {0.0, 1.0, 2.5, 1000.0, HUGE_VAL})
+            values.insert(values.end(), {subject_.fromDouble(value), subject_.fromDouble(-value)});
         return values;
     }
 
@@ -42,11 +45,14 @@ public:
         // A sum that may be reassociated has to be exact, even in BFloat16.
         if (subject_.reassociates) return subject_.fromDouble(index % 37 == 0 ? 1 : 0);
         double const sign = random() % 2 == 0 ? 1 : -1;
-        if (subject_.op == Op::mul) return subject_.fromDouble(sign * std::exp2(static_cast<double>(random() % 33) / 256 - 0.0625));
+        if (subject_.op == Op::mul)
+            return subject_.fromDouble(sign * std::exp2(static_cast<double>(random() % 33) / 256 - 0.0625));
         return subject_.fromDouble(sign * static_cast<double>(random() % 4096) / 64);
     }
 
-    [[nodiscard]] Word start() const { return floating() ? subject_.fromDouble(1) : subject_.op == Op::bitAnd ? mask_ : 1; }
+    [[nodiscard]] Word start() const {
+        return floating() ? subject_.fromDouble(1) : subject_.op == Op::bitAnd ? mask_ : 1;
+    }
 
 private:
     [[nodiscard]] bool floating() const { return subject_.kind == Kind::floating; }
@@ -58,18 +64,30 @@ private:
 
     [[nodiscard]] Word applyInteger(Word old, Word operand) const {
         switch (subject_.op) {
-        case Op::add: return old + operand;
-        case Op::sub: return old - operand;
-        case Op::mul: return old * operand;
-        case Op::min: return less(operand, old) ? operand : old;
-        case Op::max: return less(old, operand) ? operand : old;
-        case Op::bitAnd: return old & operand;
-        case Op::bitOr: return old | operand;
-        case Op::bitXor: return old ^ operand;
-        case Op::inc: return less(old, operand) ? old + 1 : 0;
-        case Op::dec: return old == 0 || less(operand, old) ? operand : old - 1;
-        case Op::cas: return old == operand % 4 ? operand / 4 % 4 : old;
-        default: return old * 3 + operand;
+        case Op::add:
+            return old + operand;
+        case Op::sub:
+            return old - operand;
+        case Op::mul:
+            return old * operand;
+        case Op::min:
+            return less(operand, old) ? operand : old;
+        case Op::max:
+            return less(old, operand) ? operand : old;
+        case Op::bitAnd:
+            return old & operand;
+        case Op::bitOr:
+            return old | operand;
+        case Op::bitXor:
+            return old ^ operand;
+        case Op::inc:
+            return less(old, operand) ? old + 1 : 0;
+        case Op::dec:
+            return old == 0 || less(operand, old) ? operand : old - 1;
+        case Op::cas:
+            return old == operand % 4 ? operand / 4 % 4 : old;
+        default:
+            return old * 3 + operand;
         }
     }
 
@@ -91,7 +109,8 @@ private:
 };
 
 /// Runs the updates, fills in their old values, and returns the cells.
-std::vector<Word> run(Queue const& queue, Subject const& subject, std::vector<Word> cells, std::vector<Update>& updates, bool inShared) {
+std::vector<Word> run(Queue const& queue, Subject const& subject, std::vector<Word> cells, std::vector<Update>& updates,
+                      bool inShared) {
     std::vector<unsigned> words(ceilDiv(cells.size() * subject.bytes, 4U));
     auto const at = [&](std::size_t cell) { return reinterpret_cast<char*>(words.data()) + cell * subject.bytes; };
     for (std::size_t cell = 0; cell < cells.size(); ++cell) std::memcpy(at(cell), &cells[cell], subject.bytes);
@@ -128,7 +147,8 @@ bool formsSerialOrder(Model const& model, std::vector<Update> const& updates, un
         reached.pop_back();
         if (node) reached.insert(reached.end(), node.mapped().begin(), node.mapped().end());
     }
-    return edges.empty() && std::all_of(balance.begin(), balance.end(), [](auto const& entry) { return entry.second == 0; });
+    return edges.empty() &&
+           std::all_of(balance.begin(), balance.end(), [](auto const& entry) { return entry.second == 0; });
 }
 
 void contend(Queue const& queue, Subject const& subject, bool inShared, std::vector<unsigned> const& targets) {
@@ -139,11 +159,13 @@ void contend(Queue const& queue, Subject const& subject, bool inShared, std::vec
     for (unsigned const cell : targets) before[cell] = model.start();
     std::vector<Update> updates(inShared ? 1500 : 4000);
     for (std::size_t i = 0; i < updates.size(); ++i)
-        updates[i] = {model.operand(random, i), 0, random() % 5 == 0 ? Update::idle : targets[random() % targets.size()]};
+        updates[i] = {model.operand(random, i), 0,
+                      random() % 5 == 0 ? Update::idle : targets[random() % targets.size()]};
 
     auto const cells = run(queue, subject, before, updates, inShared);
     for (unsigned cell = 0; cell < cells.size(); ++cell) {
-        if (std::find(targets.begin(), targets.end(), cell) == targets.end()) EXPECT_EQ(cells[cell], before[cell]) << "neighbour " << cell;
+        if (std::find(targets.begin(), targets.end(), cell) == targets.end())
+            EXPECT_EQ(cells[cell], before[cell]) << "neighbour " << cell;
         else EXPECT_TRUE(formsSerialOrder(model, updates, cell, before[cell], cells[cell])) << "cell " << cell;
     }
 }
@@ -164,7 +186,8 @@ void tryPairs(Queue const& queue, Subject const& subject, bool inShared) {
     auto const cells = run(queue, subject, before, updates, inShared);
     for (std::size_t i = 0; i < cells.size(); ++i) {
         ASSERT_EQ(updates[i].old, before[i]) << std::hex << "operand " << updates[i].operand;
-        ASSERT_EQ(model.canonical(cells[i]), model.canonical(model.apply(before[i], updates[i].operand))) << std::hex << before[i] << " with " << updates[i].operand;
+        ASSERT_EQ(model.canonical(cells[i]), model.canonical(model.apply(before[i], updates[i].operand)))
+            << std::hex << before[i] << " with " << updates[i].operand;
     }
 }
 

@@ -113,6 +113,8 @@ def fenced(probe: Atomic, instruction: str) -> list[str]:
 def check(tally: Tally, probe: Atomic, code: str) -> None:
     lowering, instructions = EXPECTED[probe.op, probe.type]
     tally.expect(probe.name + " claims", claim_of(code), lowering)
+    if probe.memory == "shared" and SM >= {"f16": 70, "bf16": 90}.get(probe.type, 1000) and probe.op == "Add":
+        lowering, instructions = native(f"add.noftz.{probe.type}")
     expected = [spelling(probe, instruction) for instruction in instructions]
     found = re.findall(r"\b((?:atom|red|fence|membar|(?:ld|st)\.(?:relaxed|acquire|release|volatile))\.[\w.]+)", code)
     if lowering == "native":
@@ -121,8 +123,8 @@ def check(tally: Tally, probe: Atomic, code: str) -> None:
     updates = {name for name in found if name.startswith("atom")}
     if lowering == "emulated" and probe.memory == "global":
         expected.append(spelling(Atomic("Add", "u32"), "add.u32"))  # the turnstile's ticket
-    if probe.type == "f32" and probe.order != "Relaxed":
-        expected.append(spelling(probe, "add.u32"))  # a NaN operand still writes
+    if probe.op in ("Min", "Max") and lowering == "derived":
+        expected.append(spelling(probe, "add.u" + probe.type[1:]))  # for a NaN operand
     tally.expect(probe.name, updates, set(expected))
 
 

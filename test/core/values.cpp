@@ -79,7 +79,8 @@ void expectNearestEven(Queue const& queue, int fractionBits, unsigned infinity) 
         values.insert(values.end(), {-exact, tie, std::nextafter(tie, 0.0F), std::nextafter(tie, HUGE_VALF)});
         expected.insert(expected.end(), {bits | 0x8000, bits + bits % 2, bits, bits + 1});
     }
-    auto const narrowed = after(queue, onHost::cover(values.size()), std::vector<T>(values.size()), Narrow{}, onHost::upload(queue, values));
+    auto const narrowed = after(queue, onHost::cover(values.size()), std::vector<T>(values.size()), Narrow{},
+                                onHost::upload(queue, values));
     for (std::size_t i = 0; i < values.size(); ++i) {
         ASSERT_EQ(T{values[i]}.bits(), expected[i]) << values[i];
         ASSERT_EQ(narrowed[i].bits(), expected[i]) << values[i];
@@ -92,38 +93,53 @@ DEVICE_TEST(Half, RoundsEveryTieToEvenOnHostAndDevice) { expectNearestEven<Half>
 DEVICE_TEST(BFloat16, RoundsEveryTieToEvenOnHostAndDevice) { expectNearestEven<BFloat16>(queue, 7, 0x7f80); }
 
 DEVICE_TEST(Math, GivesTheUsualAnswersInAKernel) {
-    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors, float four, float nan, std::uint8_t twelve) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors, float four, float nan,
+                                       std::uint8_t twelve) {
         expect(acc, errors, math::sqrt(four) == 2 && math::fma(four, four, four) == 20 && math::floor(four / 3) == 1);
-        expect(acc, errors, math::abs(math::exp(math::log(double{four})) - 4) < 1e-14 && math::abs(math::rsqrt(four) - 0.5F) < 1e-6F);
+        expect(acc, errors,
+               math::abs(math::exp(math::log(double{four})) - 4) < 1e-14 &&
+                   math::abs(math::rsqrt(four) - 0.5F) < 1e-6F);
         expect(acc, errors, math::min(nan, four) == 4 && math::max(four, nan) == 4 && math::isnan(nan));
         expect(acc, errors, math::signbit(math::min(four - 4, -0.0F)) && !math::signbit(math::max(-0.0F, four - 4)));
-        expect(acc, errors, math::popcount(twelve) == 2 && math::countlZero(twelve) == 4 && math::countrZero(twelve) == 2);
-        expect(acc, errors, math::popcount(std::int8_t{-1}) == 8 && math::countrZero(std::uint16_t{0}) == 16 && math::countlZero(0LL) == 64);
+        expect(acc, errors,
+               math::popcount(twelve) == 2 && math::countlZero(twelve) == 4 && math::countrZero(twelve) == 2);
+        expect(acc, errors,
+               math::popcount(std::int8_t{-1}) == 8 && math::countrZero(std::uint16_t{0}) == 16 &&
+                   math::countlZero(0LL) == 64);
         static_assert(ceilDiv(7, 2) == 4);
         expect(acc, errors, ceilDiv(twelve, 5) == 3);
     };
     EXPECT_EQ(errorsIn(queue, ThreadSpec{}, kernel, 4.0F, NAN, std::uint8_t{12}), 0U);
 }
 
-static_assert(target::sm90.provides(target::sm80) && !target::sm75.provides(target::sm80) && target::Sm<130>::provides(target::sm121));
-static_assert(target::gfx942.provides(target::cdna2) && !target::gfx90c.provides(target::cdna1) && !target::gfx1100.provides(target::cdna1));
-static_assert(target::gfx1201.provides(target::rdna3) && !target::gfx942.provides(target::rdna1) && !target::sm90.provides(target::gfx906));
+static_assert(target::sm90.provides(target::sm80) && !target::sm75.provides(target::sm80) &&
+              target::Sm<130>::provides(target::sm121));
+static_assert(target::gfx942.provides(target::cdna2) && !target::gfx90c.provides(target::cdna1) &&
+              !target::gfx1100.provides(target::cdna1));
+static_assert(target::gfx1201.provides(target::rdna3) && !target::gfx942.provides(target::rdna1) &&
+              !target::sm90.provides(target::gfx906));
 static_assert(target::gfx1030.warpSize == 32 && target::gfx90a.warpSize == 64);
 
 CRIA_FN_HOST_ACC inline int dispatched() {
-    CRIA_DISPATCH_TARGET(CRIA_NO_TARGET, (this is, never parsed), CRIA_PROVIDES_SM_80, (int a = 40, b = 40; return a + b;),
-                         CRIA_IS_NVIDIA, (return 50;), CRIA_IS_AMD, (return 9;), CRIA_ANY_TARGET, (CRIA_IF_TARGET(CRIA_IS_HOST, (return 1;), (nor this))),
-                         CRIA_ANY_TARGET, (nor this))
+    CRIA_DISPATCH_TARGET(CRIA_NO_TARGET, (this is, never parsed), CRIA_PROVIDES_SM_80,
+                         (int a = 40, b = 40; return a + b;), CRIA_IS_NVIDIA, (return 50;), CRIA_IS_AMD, (return 9;),
+                         CRIA_ANY_TARGET, (CRIA_IF_TARGET(CRIA_IS_HOST, (return 1;), (nor this))), CRIA_ANY_TARGET,
+                         (nor this))
 }
 
 DEVICE_TEST(Target, MacrosTakeTheFirstTrueQueryAndAgreeWithTheTags) {
     EXPECT_EQ(dispatched(), 1);
     auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors) {
         constexpr auto current = target::current;
-        int const expected = current.provides(target::sm80) ? 80 : current.provides(target::sm50) ? 50 : current == target::host ? 1 : 9;
+        int const expected = current.provides(target::sm80)   ? 80
+                             : current.provides(target::sm50) ? 50
+                             : current == target::host        ? 1
+                                                              : 9;
         expect(acc, errors, dispatched() == expected);
-        static_assert((current == target::sm90) == CRIA_IS_EXACTLY_SM_90 && (current == target::gfx90a) == CRIA_IS_EXACTLY_GFX90A);
-        static_assert(current.provides(target::cdna2) == CRIA_PROVIDES_CDNA2 && current.provides(target::rdna3) == CRIA_PROVIDES_RDNA3);
+        static_assert((current == target::sm90) == CRIA_IS_EXACTLY_SM_90 &&
+                      (current == target::gfx90a) == CRIA_IS_EXACTLY_GFX90A);
+        static_assert(current.provides(target::cdna2) == CRIA_PROVIDES_CDNA2 &&
+                      current.provides(target::rdna3) == CRIA_PROVIDES_RDNA3);
     };
     EXPECT_EQ(errorsIn(queue, ThreadSpec{}, kernel), 0U);
 }

@@ -76,13 +76,15 @@ DEVICE_TEST(Alloc, RefusesBadExtentsAndLeavesTheQueueUsable) {
     EXPECT_ERROR(onHost::allocPinned<int>(device, Vec{2, -1}), "allocPinned", "-1");
     EXPECT_ERROR(onHost::alloc<char>(queue, Vec{1LL << 32, 1LL << 32}), "4294967296 x 4294967296", "overflows");
     EXPECT_ERROR(onHost::alloc<double>(queue, 1ULL << 61), "2305843009213693952", "overflows");
-    EXPECT_ERROR(onHost::alloc<char>(queue, 1ULL << 50), "out of memory", "1125899906842624", std::to_string(device.properties().memoryBytes));
+    EXPECT_ERROR(onHost::alloc<char>(queue, 1ULL << 50), "out of memory", "1125899906842624",
+                 std::to_string(device.properties().memoryBytes));
     EXPECT_ERROR(onHost::allocPinned<char>(device, 1ULL << 50), "allocPinned", "out of memory");
     EXPECT_EQ(download(queue, filled(queue, 2, 3)), (Ints{3, 3}));
 }
 
 DEVICE_TEST(Alloc, PinnedAndManagedMemoryServeBothSides) {
-    for (auto const& buffer : {onHost::allocPinned<int>(queue.device(), 1), onHost::allocManaged<int>(queue.device(), 1)}) {
+    for (auto const& buffer :
+         {onHost::allocPinned<int>(queue.device(), 1), onHost::allocManaged<int>(queue.device(), 1)}) {
         buffer.view()[0] = 20;
         queue.enqueue(ThreadSpec{}, [] CRIA_FN_ACC(Acc const&, View<int> cell) { cell[0] += 1; }, buffer);
         queue.wait();
@@ -93,7 +95,9 @@ DEVICE_TEST(Alloc, PinnedAndManagedMemoryServeBothSides) {
 /// Holds a queue's later work back until it is opened.
 class Gate {
 public:
-    explicit Gate(Queue const& queue) { queue.enqueueHost([opened = promise_.get_future()] { opened.wait(); }); }
+    explicit Gate(Queue const& queue) {
+        queue.enqueueHost([opened = promise_.get_future()] { opened.wait(); });
+    }
     void open() { promise_.set_value(); }
 
 private:
@@ -167,7 +171,8 @@ DEVICE_TEST(Soak, MemoryStaysFlatOverAMillionLaunches) {
 
 // Together the buffers are larger than any device, so a leak there would end in an error.
 DEVICE_TEST(Soak, MemoryStaysFlatOverAMillionAllocations) {
-    expectFlatMemory(queue, [&] { onHost::fill(queue, onHost::alloc<int>(queue, onGpu() ? 1 << 18 : 256).subView(0, 1), 0); });
+    expectFlatMemory(queue,
+                     [&] { onHost::fill(queue, onHost::alloc<int>(queue, onGpu() ? 1 << 18 : 256).subView(0, 1), 0); });
 }
 
 } // namespace test

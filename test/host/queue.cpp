@@ -21,7 +21,9 @@ TEST(Device, ThatDoesNotExistIsRefusedWithTheCount) {
     std::string const count = "count is " + std::to_string(onHost::deviceCount());
     EXPECT_ERROR(onHost::Device{99}, "Device{99}", count);
     EXPECT_ERROR(onHost::Device{-1}, "Device{-1}", count);
-    if (onHost::deviceCount() == 0) { EXPECT_ERROR(onHost::Device{}, "no working driver"); }
+    if (onHost::deviceCount() == 0) {
+        EXPECT_ERROR(onHost::Device{}, "no working driver");
+    }
 }
 
 DEVICE_TEST(Device, ReportsTheWarpSizeThatKernelsSee) {
@@ -33,7 +35,8 @@ DEVICE_TEST(Launch, ThatBreaksALimitIsRefusedAndLeavesTheQueueUsable) {
     auto const& device = queue.device().properties();
     auto const count = filled(queue, 1, 0U);
     auto const launch = [&](ThreadSpec const& spec) { queue.enqueue(spec, Count{}, count); };
-    EXPECT_ERROR(launch({.threads = 2048}), "enqueue(test::Count): 2048 threads per block, but " + device.name + " allows 1024");
+    EXPECT_ERROR(launch({.threads = 2048}),
+                 "enqueue(test::Count): 2048 threads per block, but " + device.name + " allows 1024");
     EXPECT_ERROR(launch({.threads = Vec{33, 32}}), "1056 threads");
     EXPECT_ERROR(launch({.sharedBytes = 1 << 20}), "1048576 bytes", std::to_string(device.maxSharedBytesPerBlock));
     EXPECT_ERROR(launch({.blocks = -2}), "ThreadSpec", "-2");
@@ -159,7 +162,9 @@ struct FailInOneThread {
 DEVICE_TEST(Exit, AFailedVerifyPrintsItsPlaceAndThreadAndTheNextWaitThrows) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     // ROCm may end the process instead.
-    auto const failed = [](int status) { return testing::ExitedWithCode(7)(status) || (std::string{backendName} == "hip" && status != 0); };
+    auto const failed = [](int status) {
+        return testing::ExitedWithCode(7)(status) || (std::string{backendName} == "hip" && status != 0);
+    };
     EXPECT_EXIT(failAKernel(queue), failed, "five is unlucky .*queue.cpp:[0-9]+, in thread 5 of block 1");
 }
 

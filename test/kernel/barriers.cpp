@@ -6,7 +6,8 @@ constexpr unsigned phases = 20;
 
 /// In each phase every thread writes its own slot, meets the others, and reads a slot of another's.
 template <class Meet>
-CRIA_FN_ACC void passAround(Acc const& acc, View<unsigned> errors, unsigned* slots, std::size_t self, std::size_t members, Meet meet) {
+CRIA_FN_ACC void passAround(Acc const& acc, View<unsigned> errors, unsigned* slots, std::size_t self,
+                            std::size_t members, Meet meet) {
     for (unsigned phase = 0; phase < phases; ++phase) {
         unsigned* const row = slots + phase % 2 * members;
         dawdle(acc, errors, phase);
@@ -19,15 +20,18 @@ CRIA_FN_ACC void passAround(Acc const& acc, View<unsigned> errors, unsigned* slo
 
 template <class Scope>
 struct SyncAt {
-    CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors, View<unsigned> slots, std::size_t members) const {
+    CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors, View<unsigned> slots,
+                                std::size_t members) const {
         std::size_t const self = acc.globalIndex() % members;
-        passAround(acc, errors, &slots[2 * (acc.globalIndex() - self)], self, members, [&](unsigned) { onAcc::sync(acc, Scope{}); });
+        passAround(acc, errors, &slots[2 * (acc.globalIndex() - self)], self, members,
+                   [&](unsigned) { onAcc::sync(acc, Scope{}); });
     }
 };
 
 template <class Scope>
 void expectOrdered(Queue const& queue, ThreadSpec const& spec, std::size_t members) {
-    EXPECT_EQ(errorsIn(queue, spec, SyncAt<Scope>{}, filled(queue, 2 * spec.blocks * spec.threads, 0U), members), 0U) << members;
+    EXPECT_EQ(errorsIn(queue, spec, SyncAt<Scope>{}, filled(queue, 2 * spec.blocks * spec.threads, 0U), members), 0U)
+        << members;
 }
 
 DEVICE_TEST(Sync, OrdersAWarp) {
@@ -37,37 +41,47 @@ DEVICE_TEST(Sync, OrdersAWarp) {
 }
 
 DEVICE_TEST(Sync, OrdersABlockOfAnySize) {
-    for (unsigned const threads : {1U, 33U, 1024U}) expectOrdered<scope::Block>(queue, {.blocks = 5, .threads = threads}, threads);
+    for (unsigned const threads : {1U, 33U, 1024U})
+        expectOrdered<scope::Block>(queue, {.blocks = 5, .threads = threads}, threads);
 }
 
-DEVICE_TEST(Sync, TreatsAClusterOfOneBlockAsThatBlock) { expectOrdered<scope::Cluster>(queue, {.blocks = 3, .threads = 70}, 70); }
+DEVICE_TEST(Sync, TreatsAClusterOfOneBlockAsThatBlock) {
+    expectOrdered<scope::Cluster>(queue, {.blocks = 3, .threads = 70}, 70);
+}
 
 DEVICE_TEST(Sync, OrdersAClusterOrRefusesIt) {
     auto const rank = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> ranks) {
         ranks[acc.blockIndex()] = acc.blockIndexInCluster();
-        if (acc.blockIndex() == 0) ranks[6] = target::current == target::host || target::current.provides(target::sm90) ? 1 : 0;
+        if (acc.blockIndex() == 0)
+            ranks[6] = target::current == target::host || target::current.provides(target::sm90) ? 1 : 0;
     };
     ThreadSpec const spec{.blocks = 6, .clusterBlocks = 3};
-    if (after(queue, ThreadSpec{}, std::vector(7, 0U), rank)[6] == 0 || queue.device().properties().maxClusterBlocks == 1) {
+    if (after(queue, ThreadSpec{}, std::vector(7, 0U), rank)[6] == 0 ||
+        queue.device().properties().maxClusterBlocks == 1) {
         EXPECT_ERROR(after(queue, spec, std::vector(7, 0U), rank), "3 blocks per cluster");
         return;
     }
     EXPECT_EQ(after(queue, spec, std::vector(7, 0U), rank), (std::vector<unsigned>{0, 1, 2, 0, 1, 2, 1}));
-    EXPECT_ERROR(after(queue, ThreadSpec{.blocks = 7, .clusterBlocks = 3}, std::vector(7, 0U), rank), "7 blocks", "clusters of 3");
+    EXPECT_ERROR(after(queue, ThreadSpec{.blocks = 7, .clusterBlocks = 3}, std::vector(7, 0U), rank), "7 blocks",
+                 "clusters of 3");
     expectOrdered<scope::Cluster>(queue, {.blocks = 12, .threads = 70, .clusterBlocks = 4}, 280);
     expectOrdered<scope::Device>(queue, {.blocks = 8, .threads = 70, .clusterBlocks = 2, .cooperative = true}, 560);
 }
 
 DEVICE_TEST(Sync, OrdersTheLargestCooperativeGridAndRefusesOneMoreBlock) {
     ThreadSpec spec{.threads = onGpu() ? 200 : 9, .cooperative = true};
-    std::size_t const most = onHost::maxCooperativeBlocks(queue.device(), spec, SyncAt<scope::Device>{}, View<unsigned>{}, View<unsigned>{}, std::size_t{});
+    std::size_t const most = onHost::maxCooperativeBlocks(queue.device(), spec, SyncAt<scope::Device>{},
+                                                          View<unsigned>{}, View<unsigned>{}, std::size_t{});
     for (std::size_t const blocks : {most, std::size_t{1}, std::size_t{3}, most / 2 + 1}) {
         spec.blocks = blocks;
         expectOrdered<scope::Device>(queue, spec, blocks * spec.threads);
     }
     spec.blocks = most + 1;
-    EXPECT_ERROR(expectOrdered<scope::Device>(queue, spec, 1), std::to_string(most + 1) + " blocks", "can hold " + std::to_string(most));
-    EXPECT_ERROR(onHost::maxCooperativeBlocks(queue.device(), {.threads = 4096}, SyncAt<scope::Device>{}, View<unsigned>{}, View<unsigned>{}, std::size_t{}), "4096 threads");
+    EXPECT_ERROR(expectOrdered<scope::Device>(queue, spec, 1), std::to_string(most + 1) + " blocks",
+                 "can hold " + std::to_string(most));
+    EXPECT_ERROR(onHost::maxCooperativeBlocks(queue.device(), {.threads = 4096}, SyncAt<scope::Device>{},
+                                              View<unsigned>{}, View<unsigned>{}, std::size_t{}),
+                 "4096 threads");
 }
 
 DEVICE_TEST(Sync, AtDeviceScopeInAnOrdinaryLaunchIsAnErrorAndNoHang) {
@@ -93,12 +107,14 @@ DEVICE_TEST(Misuse, ThreadsThatReturnBeforeABarrierDoNotHangIt) {
         onAcc::sync(acc, scope::block);
         onAcc::atomicAdd(acc, passed.data(), 1);
     };
-    for (unsigned const half : {0U, 1U}) EXPECT_EQ(after(queue, ThreadSpec{.blocks = 2, .threads = 128}, std::vector{0U}, kernel, half)[0], 128U);
+    for (unsigned const half : {0U, 1U})
+        EXPECT_EQ(after(queue, ThreadSpec{.blocks = 2, .threads = 128}, std::vector{0U}, kernel, half)[0], 128U);
 }
 
 template <class Scope>
 struct SplitPhases {
-    CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors, View<unsigned> slots, View<onAcc::Barrier<scope::Device>> global) const {
+    CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors, View<unsigned> slots,
+                                View<onAcc::Barrier<scope::Device>> global) const {
         std::size_t members = acc.threadsPerBlock();
         onAcc::Barrier<Scope>* barrier = nullptr;
         if constexpr (std::is_same_v<Scope, scope::Block>) {
@@ -124,18 +140,21 @@ struct SplitPhases {
         // All but the first 64 leave, and the rest go on without them.
         if (self >= 64) return barrier->arriveAndDrop(acc);
         barrier->arriveAndWait(acc);
-        passAround(acc, errors, own, self, math::min<std::size_t>(members, 64), [&](unsigned phase) { meet(phase + 1); });
+        passAround(acc, errors, own, self, math::min<std::size_t>(members, 64),
+                   [&](unsigned phase) { meet(phase + 1); });
     }
 };
 
 template <class Scope>
 void expectSplitPhases(Queue const& queue, ThreadSpec const& spec) {
     auto const barrier = onHost::alloc<onAcc::Barrier<scope::Device>>(queue, 1);
-    EXPECT_EQ(errorsIn(queue, spec, SplitPhases<Scope>{}, filled(queue, 2 * spec.blocks * spec.threads, 0U), barrier), 0U);
+    EXPECT_EQ(errorsIn(queue, spec, SplitPhases<Scope>{}, filled(queue, 2 * spec.blocks * spec.threads, 0U), barrier),
+              0U);
 }
 
 DEVICE_TEST(Barrier, OrdersManyPhasesOfABlockAndLetsThreadsDrop) {
-    for (unsigned const threads : {1U, 45U, 300U}) expectSplitPhases<scope::Block>(queue, {.blocks = 4, .threads = threads});
+    for (unsigned const threads : {1U, 45U, 300U})
+        expectSplitPhases<scope::Block>(queue, {.blocks = 4, .threads = threads});
 }
 
 DEVICE_TEST(Barrier, OrdersManyPhasesOfAGridAndLetsThreadsDrop) {

@@ -49,12 +49,14 @@ struct RaggedCopies {
             unsigned const other = (self + 37) % threads;
             Run const run = runOf(other, phase);
             for (unsigned i = 0; i < room; ++i)
-                expect(acc, errors, shared->slots[other][i] == (i - run.to < run.count ? source[run.from + i - run.to] : untouched));
+                expect(acc, errors,
+                       shared->slots[other][i] == (i - run.to < run.count ? source[run.from + i - run.to] : untouched));
             onAcc::sync(acc, scope::block);
         }
     }
 
-    static CRIA_FN_ACC void complete(Acc const& acc, onAcc::Barrier<scope::Block>& barrier, Completion completion, unsigned phase) {
+    static CRIA_FN_ACC void complete(Acc const& acc, onAcc::Barrier<scope::Block>& barrier, Completion completion,
+                                     unsigned phase) {
         if (completion == Completion::waitCopies) {
             onAcc::waitCopies(acc);
             onAcc::sync(acc, scope::block);
@@ -72,7 +74,8 @@ void expectRaggedCopies(Queue const& queue, Completion completion) {
     auto const source = onHost::upload(queue, noise(1024));
     ThreadSpec const spec{.blocks = 3, .threads = 70};
     EXPECT_EQ(errorsIn(queue, spec, RaggedCopies<Byte>{}, source.data(), completion), 0U);
-    EXPECT_EQ(errorsIn(queue, spec, RaggedCopies<unsigned>{}, reinterpret_cast<unsigned*>(source.data()), completion), 0U);
+    EXPECT_EQ(errorsIn(queue, spec, RaggedCopies<unsigned>{}, reinterpret_cast<unsigned*>(source.data()), completion),
+              0U);
 }
 
 DEVICE_TEST(MemcpyAsync, OfAnySizeAndAlignmentEndsAtWaitCopies) { expectRaggedCopies(queue, Completion::waitCopies); }
@@ -88,7 +91,8 @@ struct ReverseTiles {
         onAcc::Pipeline<Stages> pipeline;
     };
 
-    CRIA_FN_ACC void operator()(Acc const& acc, View<Byte> out, View<Byte const> in, std::size_t tile, bool specialised) const {
+    CRIA_FN_ACC void operator()(Acc const& acc, View<Byte> out, View<Byte const> in, std::size_t tile,
+                                bool specialised) const {
         auto* const shared = onAcc::shared<Shared>(acc);
         auto ring = specialised ? shared->pipeline.start(acc, 1) : shared->pipeline.start(acc);
         unsigned const firstConsumer = specialised ? onAcc::warp::size(acc) : 0;
@@ -106,7 +110,8 @@ struct ReverseTiles {
             if (acc.threadIndex() < firstConsumer) continue;
             unsigned const stage = ring.wait(acc);
             std::size_t const length = shared->lengths[stage];
-            for (std::size_t i = acc.threadIndex() - firstConsumer; i < length; i += acc.threadsPerBlock() - firstConsumer)
+            for (std::size_t i = acc.threadIndex() - firstConsumer; i < length;
+                 i += acc.threadsPerBlock() - firstConsumer)
                 out[at + i] = shared->tiles[stage][length - 1 - i];
             ring.release(acc);
         }
@@ -119,10 +124,15 @@ DEVICE_TEST(Pipeline, DeliversEveryTileWhateverItsSizeStagesAndRoles) {
     ThreadSpec const spec{.blocks = 3, .threads = 150};
     for (std::size_t const tile : {512U, 500U, 333U}) {
         auto expected = input;
-        for (std::size_t at = 0; at < input.size(); at += tile) std::reverse(expected.data() + at, expected.data() + std::min(at + tile, input.size()));
+        for (std::size_t at = 0; at < input.size(); at += tile)
+            std::reverse(expected.data() + at, expected.data() + std::min(at + tile, input.size()));
         for (bool const specialised : {false, true}) {
-            EXPECT_EQ(after(queue, spec, std::vector<Byte>(input.size()), ReverseTiles<1>{}, in, tile, specialised), expected) << tile;
-            EXPECT_EQ(after(queue, spec, std::vector<Byte>(input.size()), ReverseTiles<3>{}, in, tile, specialised), expected) << tile;
+            EXPECT_EQ(after(queue, spec, std::vector<Byte>(input.size()), ReverseTiles<1>{}, in, tile, specialised),
+                      expected)
+                << tile;
+            EXPECT_EQ(after(queue, spec, std::vector<Byte>(input.size()), ReverseTiles<3>{}, in, tile, specialised),
+                      expected)
+                << tile;
         }
     }
 }

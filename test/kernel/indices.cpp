@@ -23,10 +23,15 @@ DEVICE_TEST(ThreadSpec, IsSeenExactlyInEveryDimension) {
     auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors, View<unsigned, 3> visits) {
         auto const [z, y, x] = onAcc::threadIndex<3>(acc);
         auto const block = onAcc::blockIndex<3>(acc);
-        expect(acc, errors, onAcc::threadsPerBlock<3>(acc) == Vec{70, 2, 3} && onAcc::blocksPerGrid<3>(acc) == Vec{2, 3, 5});
+        expect(acc, errors,
+               onAcc::threadsPerBlock<3>(acc) == Vec{70, 2, 3} && onAcc::blocksPerGrid<3>(acc) == Vec{2, 3, 5});
         expect(acc, errors, acc.threadsPerBlock() == 420 && acc.blocksPerGrid() == 30);
-        expect(acc, errors, acc.threadIndex() == (z * 2 + y) * 3 + x && acc.blockIndex() == (block[0] * 3 + block[1]) * 5 + block[2]);
-        expect(acc, errors, onAcc::threadIndex<2>(acc) == Vec{z * 2 + y, x} && acc.globalIndex() == acc.blockIndex() * 420 + acc.threadIndex());
+        expect(acc, errors,
+               acc.threadIndex() == (z * 2 + y) * 3 + x &&
+                   acc.blockIndex() == (block[0] * 3 + block[1]) * 5 + block[2]);
+        expect(acc, errors,
+               onAcc::threadIndex<2>(acc) == Vec{z * 2 + y, x} &&
+                   acc.globalIndex() == acc.blockIndex() * 420 + acc.threadIndex());
         ++visits[onAcc::globalIndex<3>(acc)];
     };
     auto const visits = filled(queue, Vec{140, 6, 15}, 0U);
@@ -36,21 +41,26 @@ DEVICE_TEST(ThreadSpec, IsSeenExactlyInEveryDimension) {
 
 DEVICE_TEST(ThreadSpec, ThatIsFlatHasZeroInItsSlowDimensions) {
     auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors) {
-        expect(acc, errors, onAcc::threadIndex<3>(acc) == Vec{0, 0, acc.threadIndex()} && onAcc::blockIndex<2>(acc) == Vec{0, acc.blockIndex()});
+        expect(acc, errors,
+               onAcc::threadIndex<3>(acc) == Vec{0, 0, acc.threadIndex()} &&
+                   onAcc::blockIndex<2>(acc) == Vec{0, acc.blockIndex()});
     };
     EXPECT_EQ(errorsIn(queue, ThreadSpec{.blocks = 3, .threads = 50}, kernel), 0U);
 }
 
 DEVICE_TEST(Large, AGridPastTheVendorsLimitForOneDimensionAllRuns) {
     auto const visits = filled(queue, Vec{131'072, 2}, 0U);
-    queue.enqueue(ThreadSpec{.blocks = visits.extents()}, [] CRIA_FN_ACC(Acc const& acc, View<unsigned, 2> cells) { ++cells[onAcc::blockIndex<2>(acc)]; }, visits);
+    queue.enqueue(
+        ThreadSpec{.blocks = visits.extents()},
+        [] CRIA_FN_ACC(Acc const& acc, View<unsigned, 2> cells) { ++cells[onAcc::blockIndex<2>(acc)]; }, visits);
     EXPECT_EQ(onHost::download(queue, visits), std::vector(visits.size(), 1U));
 }
 
 DEVICE_TEST(Large, AGridOfMoreThanTwoToThe31BlocksRunsInSlices) {
     if (!onGpu()) GTEST_SKIP() << "needs a GPU";
     auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<std::size_t> last) {
-        if (acc.blocksPerGrid() - acc.blockIndex() <= 8) onAcc::atomicAdd(acc, last.data(), onAcc::blockIndex<2>(acc)[0]);
+        if (acc.blocksPerGrid() - acc.blockIndex() <= 8)
+            onAcc::atomicAdd(acc, last.data(), onAcc::blockIndex<2>(acc)[0]);
     };
     std::size_t const rows = (std::size_t{1} << 30) + 2;
     EXPECT_EQ(after(queue, ThreadSpec{.blocks = Vec{rows, 2}}, std::vector<std::size_t>{0}, kernel)[0], 8 * rows - 20);
@@ -131,7 +141,8 @@ struct SumIndices {
 DEVICE_TEST(Large, AStrideNeverWraps) {
     auto const check = [&](auto extent) {
         auto const n = static_cast<std::uint64_t>(extent);
-        EXPECT_EQ(after(queue, onHost::cover(extent), std::vector<std::uint64_t>(2), SumIndices{}, extent), (std::vector{n, (n - 1) / 2 * n}));
+        EXPECT_EQ(after(queue, onHost::cover(extent), std::vector<std::uint64_t>(2), SumIndices{}, extent),
+                  (std::vector{n, (n - 1) / 2 * n}));
     };
     check((std::uint64_t{1} << 32) + 5);
     check(std::numeric_limits<unsigned>::max());
@@ -152,7 +163,9 @@ DEVICE_TEST(Shared, IsOneObjectForEachBlockTypeAndTag) {
         onAcc::dynamicShared<unsigned>(acc)[self] = 9;
         onAcc::sync(acc, scope::block);
         expect(acc, errors, onAcc::shared<Tile>(acc)->values[99 - self] == base + 99 - self);
-        expect(acc, errors, onAcc::shared<Tile, Other>(acc)->values[99 - self] == 7 && onAcc::dynamicShared<unsigned>(acc)[99 - self] == 9);
+        expect(acc, errors,
+               onAcc::shared<Tile, Other>(acc)->values[99 - self] == 7 &&
+                   onAcc::dynamicShared<unsigned>(acc)[99 - self] == 9);
     };
     EXPECT_EQ(errorsIn(queue, ThreadSpec{.blocks = 9, .threads = 100, .sharedBytes = 400}, kernel), 0U);
 }

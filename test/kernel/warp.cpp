@@ -22,7 +22,9 @@ struct Three {
 };
 
 CRIA_FN_HOST_ACC inline int valueOf(unsigned lane) { return static_cast<int>(scramble(lane + 1) % 2001) - 1000; }
-CRIA_FN_HOST_ACC inline Affine affineOf(unsigned lane) { return {2 * lane + 3, static_cast<std::uint16_t>(scramble(lane))}; }
+CRIA_FN_HOST_ACC inline Affine affineOf(unsigned lane) {
+    return {2 * lane + 3, static_cast<std::uint16_t>(scramble(lane))};
+}
 
 // Each check compares with a serial walk over `members`. `mask` is that, or nothing for the whole warp.
 
@@ -31,7 +33,8 @@ struct Votes {
     static CRIA_FN_ACC void check(Acc const& acc, View<unsigned> errors, LaneMask members, Mask... mask) {
         unsigned const lane = warp::lane(acc);
         expect(acc, errors, warp::ballot(acc, lane % 2 == 1, mask...) == (members & LaneMask{0xaaaa'aaaa'aaaa'aaaaU}));
-        expect(acc, errors, warp::ballot(acc, lane == 40, mask...).bits() == (members.test(40) ? std::uint64_t{1} << 40 : 0));
+        expect(acc, errors,
+               warp::ballot(acc, lane == 40, mask...).bits() == (members.test(40) ? std::uint64_t{1} << 40 : 0));
         expect(acc, errors, warp::all(acc, true, mask...) && !warp::all(acc, lane != members.last(), mask...));
         expect(acc, errors, !warp::any(acc, false, mask...) && warp::any(acc, lane == members.last(), mask...));
 
@@ -39,7 +42,8 @@ struct Votes {
         for (unsigned other = lane % 5; other < 64; other += 5) peers |= LaneMask{1} << other;
         expect(acc, errors, warp::match(acc, lane % 5, mask...) == (members & peers));
         expect(acc, errors, warp::match(acc, std::uint64_t{lane % 5} << 40, mask...) == (members & peers));
-        expect(acc, errors, warp::match(acc, Three{{1, 2, static_cast<unsigned char>(lane % 5)}}, mask...) == (members & peers));
+        expect(acc, errors,
+               warp::match(acc, Three{{1, 2, static_cast<unsigned char>(lane % 5)}}, mask...) == (members & peers));
     }
 };
 
@@ -52,10 +56,13 @@ struct Shuffles {
         for (unsigned const n : amounts) {
             expect(acc, errors, warp::shfl(acc, affineOf(lane), n, mask...) == affineOf(orOwn(n)));
             expect(acc, errors, warp::shflUp(acc, valueOf(lane), n, mask...) == valueOf(orOwn(lane - n)));
-            expect(acc, errors, warp::shflDown(acc, static_cast<char>(lane), n, mask...) == static_cast<char>(orOwn(lane + n)));
+            expect(acc, errors,
+                   warp::shflDown(acc, static_cast<char>(lane), n, mask...) == static_cast<char>(orOwn(lane + n)));
             expect(acc, errors, warp::shflXor(acc, lane * 0.5, n, mask...) == orOwn(lane ^ n) * 0.5);
         }
-        expect(acc, errors, warp::shfl(acc, Three{{0, 0, static_cast<unsigned char>(lane)}}, lane * 7 % 64, mask...).bytes[2] == orOwn(lane * 7 % 64));
+        expect(acc, errors,
+               warp::shfl(acc, Three{{0, 0, static_cast<unsigned char>(lane)}}, lane * 7 % 64, mask...).bytes[2] ==
+                   orOwn(lane * 7 % 64));
     }
 };
 
@@ -83,10 +90,14 @@ struct Reductions {
         expect(acc, errors, warp::reduce(acc, own, operation::Xor{}, mask...) == parity);
         expect(acc, errors, warp::reduce(acc, own, operation::Min{}, mask...) == least);
         expect(acc, errors, warp::reduce(acc, static_cast<unsigned>(own), operation::Max{}, mask...) == greatest);
-        expect(acc, errors, warp::reduce(acc, static_cast<float>(own), operation::Add{}, mask...) == static_cast<float>(sum));
+        expect(acc, errors,
+               warp::reduce(acc, static_cast<float>(own), operation::Add{}, mask...) == static_cast<float>(sum));
         expect(acc, errors, warp::reduce(acc, affineOf(lane), Compose{}, mask...) == total);
-        expect(acc, errors, warp::inclusiveScan(acc, affineOf(lane), Compose{}, mask...) == Compose{}(before, affineOf(lane)));
-        expect(acc, errors, warp::exclusiveScan(acc, affineOf(lane), Affine{5, 6}, Compose{}, mask...) == Compose{}(Affine{5, 6}, before));
+        expect(acc, errors,
+               warp::inclusiveScan(acc, affineOf(lane), Compose{}, mask...) == Compose{}(before, affineOf(lane)));
+        expect(acc, errors,
+               warp::exclusiveScan(acc, affineOf(lane), Affine{5, 6}, Compose{}, mask...) ==
+                   Compose{}(Affine{5, 6}, before));
     }
 };
 
@@ -94,7 +105,8 @@ template <class Checks>
 struct InWarps {
     CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors) const {
         unsigned const first = warp::index(acc) * warp::size(acc);
-        expect(acc, errors, first + warp::lane(acc) == acc.threadIndex() && warp::lanesBelow(acc).count() == warp::lane(acc));
+        expect(acc, errors,
+               first + warp::lane(acc) == acc.threadIndex() && warp::lanesBelow(acc).count() == warp::lane(acc));
         LaneMask const existing = LaneMask::below(math::min(acc.threadsPerBlock() - first, warp::size(acc)));
         Checks::check(acc, errors, existing);
 
@@ -110,7 +122,8 @@ struct InWarps {
 
 template <class Checks>
 void expectInWholeAndPartialWarps(Queue const& queue) {
-    for (unsigned const threads : {1U, 7U, 64U, 64U + 45}) EXPECT_EQ(errorsIn(queue, ThreadSpec{.blocks = 6, .threads = threads}, InWarps<Checks>{}), 0U) << threads;
+    for (unsigned const threads : {1U, 7U, 64U, 64U + 45})
+        EXPECT_EQ(errorsIn(queue, ThreadSpec{.blocks = 6, .threads = threads}, InWarps<Checks>{}), 0U) << threads;
 }
 
 DEVICE_TEST(Warp, VotesAndMatchesCoverEveryLane) { expectInWholeAndPartialWarps<Votes>(queue); }

@@ -29,7 +29,9 @@ public:
     [[nodiscard]] CRIA_DETAIL_ACC unsigned threadsPerBlock() const { return place_.grid.threads; }
     [[nodiscard]] CRIA_DETAIL_ACC std::size_t blockIndex() const { return place_.block; }
     [[nodiscard]] CRIA_DETAIL_ACC std::size_t blocksPerGrid() const { return place_.grid.blocks; }
-    [[nodiscard]] CRIA_DETAIL_ACC std::size_t globalIndex() const { return blockIndex() * threadsPerBlock() + place_.thread; }
+    [[nodiscard]] CRIA_DETAIL_ACC std::size_t globalIndex() const {
+        return blockIndex() * threadsPerBlock() + place_.thread;
+    }
     [[nodiscard]] CRIA_DETAIL_ACC std::size_t threadsPerGrid() const { return blocksPerGrid() * threadsPerBlock(); }
     [[nodiscard]] CRIA_DETAIL_ACC unsigned blocksPerCluster() const { return place_.grid.clusterBlocks; }
     [[nodiscard]] CRIA_DETAIL_ACC unsigned blockIndexInCluster() const { return place_.block % blocksPerCluster(); }

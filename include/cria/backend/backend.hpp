@@ -12,10 +12,10 @@
 #include <cria/backend/cuda/warp.hpp>
 #include <cria/backend/gpu/entry.hpp>
 #elif defined(CRIA_BACKEND_HIP)
+#include <cria/backend/gpu/entry.hpp>
 #include <cria/backend/hip/atomicTable.hpp>
 #include <cria/backend/hip/barrierTable.hpp>
 #include <cria/backend/hip/warp.hpp>
-#include <cria/backend/gpu/entry.hpp>
 #else
 #include <cria/backend/cpu/atomicTable.hpp>
 #include <cria/backend/cpu/barrierTable.hpp>

@@ -61,20 +61,23 @@ struct HostTask {
 
 /// One for each instantiation of a kernel, with static storage.
 struct KernelInfo {
-    char const* signature;    ///< holds the kernel's name, for errors
+    char const* signature; ///< holds the kernel's name, for errors
     void const* entry;
     std::uint32_t maxThreads; ///< the launch bound, or 0
     std::uint32_t kernelBytes;
-    void* cache = nullptr;    ///< the runtime's
+    void* cache = nullptr; ///< the runtime's
 };
 
 template <class Kernel>
-constexpr char const* signatureOf() { return __PRETTY_FUNCTION__; }
+constexpr char const* signatureOf() {
+    return __PRETTY_FUNCTION__;
+}
 
 template <class Kernel>
 constexpr unsigned maxThreadsOf() {
     if constexpr (requires { Kernel::maxThreads; }) {
-        static_assert(Kernel::maxThreads >= 1 && Kernel::maxThreads <= 1024, "cria: a kernel's maxThreads must be 1 to 1024");
+        static_assert(Kernel::maxThreads >= 1 && Kernel::maxThreads <= 1024,
+                      "cria: a kernel's maxThreads must be 1 to 1024");
         return Kernel::maxThreads;
     } else {
         return 0;

@@ -18,7 +18,10 @@ public:
     template <class Count>
     CRIA_DETAIL_HOST_ACC StridedWalk(Share<Count> share, Index n)
         : index_{static_cast<Index>(share.id)}, step_{static_cast<Index>(share.workers)},
-          limit_{wide ? n : share.workers < n ? static_cast<Index>(n - share.workers) : Index{0}}, more_{share.id < n} {}
+          limit_{wide                ? n
+                 : share.workers < n ? static_cast<Index>(n - share.workers)
+                                     : Index{0}},
+          more_{share.id < n} {}
 
     [[nodiscard]] CRIA_DETAIL_HOST_ACC bool more() const { return wide ? index_ < limit_ : more_; }
     [[nodiscard]] CRIA_DETAIL_HOST_ACC Index index() const { return index_; }
@@ -76,7 +79,8 @@ CRIA_DETAIL_HOST_ACC constexpr Vec<Dim, Idx> locate(std::uint64_t linear, Vec<Di
 template <std::size_t Dim, class Idx>
 class RowWalk {
 public:
-    CRIA_DETAIL_HOST_ACC RowWalk(ContiguousWalk<std::uint64_t> run, Vec<Dim, Idx> extents) : extents_{extents}, remaining_{run.remaining()} {
+    CRIA_DETAIL_HOST_ACC RowWalk(ContiguousWalk<std::uint64_t> run, Vec<Dim, Idx> extents)
+        : extents_{extents}, remaining_{run.remaining()} {
         if (remaining_ == 0) return;
         index_ = locate(run.index(), extents);
         beginRow();

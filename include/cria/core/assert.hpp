@@ -19,7 +19,7 @@ namespace cria::detail {
 // Not constexpr, and the only place that asks for the target: a compiler that decides the target late cannot
 // answer in a constant expression.
 [[noreturn, gnu::cold]] CRIA_FN_HOST_ACC inline void assertionFailed(char const* message, char const* condition,
-                                                                   char const* file, int line) {
+                                                                     char const* file, int line) {
     CRIA_IF_TARGET(CRIA_IS_DEVICE, (printAndTrap(message, condition, file, line);),
                    (char text[2048];
                     std::snprintf(text, sizeof text, "cria: %s (%s is false) at %s:%d", message, condition, file, line);

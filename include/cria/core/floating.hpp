@@ -12,14 +12,20 @@ template <class T>
 inline constexpr Bits<T> signBit = static_cast<Bits<T>>(Bits<T>{1} << (8 * sizeof(T) - 1));
 
 template <Floating T>
-inline constexpr auto infinityBits = static_cast<Bits<T>>(std::is_same_v<T, double> ? 0x7ff0'0000'0000'0000U
-    : std::is_same_v<T, float> ? 0x7f80'0000U : std::is_same_v<T, Half> ? HalfFormat::infinity : BFloat16Format::infinity);
+inline constexpr auto infinityBits = static_cast<Bits<T>>(std::is_same_v<T, double>  ? 0x7ff0'0000'0000'0000U
+                                                          : std::is_same_v<T, float> ? 0x7f80'0000U
+                                                          : std::is_same_v<T, Half>  ? HalfFormat::infinity
+                                                                                     : BFloat16Format::infinity);
 
 template <Floating T>
-CRIA_DETAIL_HOST_ACC constexpr bool hasSign(T value) { return (bitCast<Bits<T>>(value) & signBit<T>) != 0; }
+CRIA_DETAIL_HOST_ACC constexpr bool hasSign(T value) {
+    return (bitCast<Bits<T>>(value) & signBit<T>) != 0;
+}
 
 template <Floating T>
-CRIA_DETAIL_HOST_ACC constexpr bool isNan(T value) { return (bitCast<Bits<T>>(value) & (signBit<T> - 1U)) > infinityBits<T>; }
+CRIA_DETAIL_HOST_ACC constexpr bool isNan(T value) {
+    return (bitCast<Bits<T>>(value) & (signBit<T> - 1U)) > infinityBits<T>;
+}
 
 /// An integer that sorts as the value does, with -0 below +0.
 template <Floating T>

@@ -55,7 +55,9 @@ struct BFloat16Format {
         return (bits & 0x7fff'ffffU) > 0x7f80'0000U ? 0x7fff : static_cast<std::uint16_t>(shiftRounding(bits, 16));
     }
 
-    static CRIA_DETAIL_HOST_ACC constexpr float decode(std::uint16_t bits) { return bitCast<float>(std::uint32_t{bits} << 16); }
+    static CRIA_DETAIL_HOST_ACC constexpr float decode(std::uint16_t bits) {
+        return bitCast<float>(std::uint32_t{bits} << 16);
+    }
 };
 
 /// Storage only: arithmetic happens in float.
@@ -70,12 +72,14 @@ public:
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr std::uint16_t bits() const { return bits_; }
 
     template <class VendorType>
-        requires Format::template isVendorType<VendorType>
-    CRIA_FN_HOST_ACC Float16(VendorType const& value) : bits_{} { __builtin_memcpy(&bits_, &value, sizeof bits_); }
+        requires Format::template
+    isVendorType<VendorType> CRIA_FN_HOST_ACC Float16(VendorType const& value) : bits_{} {
+        __builtin_memcpy(&bits_, &value, sizeof bits_);
+    }
 
     template <class VendorType>
-        requires Format::template isVendorType<VendorType>
-    CRIA_FN_HOST_ACC operator VendorType() const {
+        requires Format::template
+    isVendorType<VendorType> CRIA_FN_HOST_ACC operator VendorType() const {
         VendorType value;
         __builtin_memcpy(static_cast<void*>(&value), &bits_, sizeof bits_);
         return value;

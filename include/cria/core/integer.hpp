@@ -17,12 +17,17 @@ inline constexpr bool isOneOf = (std::is_same_v<T, Candidates> || ...);
 
 struct alignas(16) Bits128 {
     std::uint64_t low, high;
-    friend CRIA_FN_HOST_ACC constexpr bool operator==(Bits128 a, Bits128 b) { return a.low == b.low && a.high == b.high; }
+    friend CRIA_FN_HOST_ACC constexpr bool operator==(Bits128 a, Bits128 b) {
+        return a.low == b.low && a.high == b.high;
+    }
 };
 
 template <std::size_t Bytes>
-using UnsignedOfSize = std::conditional_t<Bytes == 1, std::uint8_t, std::conditional_t<Bytes == 2, std::uint16_t,
-    std::conditional_t<Bytes == 4, std::uint32_t, std::conditional_t<Bytes == 8, std::uint64_t, Bits128>>>>;
+using UnsignedOfSize =
+    std::conditional_t<Bytes == 1, std::uint8_t,
+                       std::conditional_t<Bytes == 2, std::uint16_t,
+                                          std::conditional_t<Bytes == 4, std::uint32_t,
+                                                             std::conditional_t<Bytes == 8, std::uint64_t, Bits128>>>>;
 
 template <class T>
 using Bits = UnsignedOfSize<sizeof(T)>;
@@ -40,7 +45,8 @@ CRIA_DETAIL_HOST_ACC constexpr bool isNegative([[maybe_unused]] T value) {
 /// 0 <= index < extent, whatever the two types.
 template <Integer Index, Integer Extent>
 CRIA_DETAIL_HOST_ACC constexpr bool isBelow(Index index, Extent extent) {
-    return !isNegative(index) && !isNegative(extent) && static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent);
+    return !isNegative(index) && !isNegative(extent) &&
+           static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent);
 }
 
 } // namespace detail

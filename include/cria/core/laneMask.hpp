@@ -18,12 +18,18 @@ public:
     }
 
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr std::uint64_t bits() const { return bits_; }
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr bool test(unsigned lane) const { return lane < 64 && (bits_ >> lane & 1U) != 0; }
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr bool test(unsigned lane) const {
+        return lane < 64 && (bits_ >> lane & 1U) != 0;
+    }
     [[nodiscard]] CRIA_FN_HOST_ACC unsigned count() const { return static_cast<unsigned>(detail::countOnes(bits_)); }
     /// The lowest lane, or 64 if there is none.
-    [[nodiscard]] CRIA_FN_HOST_ACC unsigned first() const { return static_cast<unsigned>(detail::trailingZeros(bits_)); }
+    [[nodiscard]] CRIA_FN_HOST_ACC unsigned first() const {
+        return static_cast<unsigned>(detail::trailingZeros(bits_));
+    }
     /// The highest lane of a mask that is not empty.
-    [[nodiscard]] CRIA_FN_HOST_ACC unsigned last() const { return static_cast<unsigned>(63 - detail::leadingZeros(bits_)); }
+    [[nodiscard]] CRIA_FN_HOST_ACC unsigned last() const {
+        return static_cast<unsigned>(63 - detail::leadingZeros(bits_));
+    }
     CRIA_FN_HOST_ACC constexpr explicit operator bool() const { return bits_ != 0; }
 
     friend CRIA_FN_HOST_ACC constexpr bool operator==(LaneMask a, LaneMask b) { return a.bits_ == b.bits_; }
@@ -31,8 +37,12 @@ public:
     friend CRIA_FN_HOST_ACC constexpr LaneMask operator&(LaneMask a, LaneMask b) { return LaneMask{a.bits_ & b.bits_}; }
     friend CRIA_FN_HOST_ACC constexpr LaneMask operator|(LaneMask a, LaneMask b) { return LaneMask{a.bits_ | b.bits_}; }
     friend CRIA_FN_HOST_ACC constexpr LaneMask operator^(LaneMask a, LaneMask b) { return LaneMask{a.bits_ ^ b.bits_}; }
-    friend CRIA_FN_HOST_ACC constexpr LaneMask operator<<(LaneMask a, unsigned n) { return LaneMask{n < 64 ? a.bits_ << n : 0}; }
-    friend CRIA_FN_HOST_ACC constexpr LaneMask operator>>(LaneMask a, unsigned n) { return LaneMask{n < 64 ? a.bits_ >> n : 0}; }
+    friend CRIA_FN_HOST_ACC constexpr LaneMask operator<<(LaneMask a, unsigned n) {
+        return LaneMask{n < 64 ? a.bits_ << n : 0};
+    }
+    friend CRIA_FN_HOST_ACC constexpr LaneMask operator>>(LaneMask a, unsigned n) {
+        return LaneMask{n < 64 ? a.bits_ >> n : 0};
+    }
     CRIA_FN_HOST_ACC constexpr LaneMask& operator&=(LaneMask other) { return *this = *this & other; }
     CRIA_FN_HOST_ACC constexpr LaneMask& operator|=(LaneMask other) { return *this = *this | other; }
     CRIA_FN_HOST_ACC constexpr LaneMask& operator^=(LaneMask other) { return *this = *this ^ other; }

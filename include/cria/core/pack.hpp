@@ -8,7 +8,8 @@ namespace detail {
 
 /// The largest power of two that divides the size, up to 16.
 template <class T, std::size_t N>
-inline constexpr std::size_t packAlignment = alignof(T) > 16 ? alignof(T) : (sizeof(T) * N | 16U) & ~((sizeof(T) * N | 16U) - 1);
+inline constexpr std::size_t packAlignment = alignof(T) > 16 ? alignof(T)
+                                                             : (sizeof(T) * N | 16U) & ~((sizeof(T) * N | 16U) - 1);
 
 } // namespace detail
 
@@ -35,7 +36,8 @@ template <std::size_t N, class T, class Idx>
 CRIA_FN_HOST_ACC auto asPacks(View<T, 1, Idx> view) {
     using Mutable = Pack<std::remove_const_t<T>, N>;
     using Group = std::conditional_t<std::is_const_v<T>, Mutable const, Mutable>;
-    CRIA_ASSERT(reinterpret_cast<std::uintptr_t>(view.data()) % alignof(Group) == 0, "asPacks needs a View that is aligned for the Pack");
+    CRIA_ASSERT(reinterpret_cast<std::uintptr_t>(view.data()) % alignof(Group) == 0,
+                "asPacks needs a View that is aligned for the Pack");
     return View<Group, 1, Idx>{reinterpret_cast<Group*>(view.data()), view.size() / static_cast<Idx>(N)};
 }
 

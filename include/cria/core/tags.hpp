@@ -96,7 +96,8 @@ inline constexpr bool isSeqCst = std::is_same_v<Order, order::SeqCst>;
 
 /// What is left of an order when nothing is written, as in a failed compare-and-swap.
 template <class Order>
-using ReadingOrder = std::conditional_t<isSeqCst<Order>, Order, std::conditional_t<Order::acquires, order::Acquire, order::Relaxed>>;
+using ReadingOrder =
+    std::conditional_t<isSeqCst<Order>, Order, std::conditional_t<Order::acquires, order::Acquire, order::Relaxed>>;
 
 } // namespace detail
 } // namespace cria

@@ -45,11 +45,17 @@ public:
     }
 
     template <std::size_t D>
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx& get() & { return values_[D]; }
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx& get() & {
+        return values_[D];
+    }
     template <std::size_t D>
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx const& get() const& { return values_[D]; }
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx const& get() const& {
+        return values_[D];
+    }
     template <std::size_t D>
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx&& get() && { return static_cast<Idx&&>(values_[D]); }
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx&& get() && {
+        return static_cast<Idx&&>(values_[D]);
+    }
 
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx product() const {
         Idx result = 1;
@@ -62,7 +68,7 @@ private:
 };
 
 template <detail::Integer... Values>
-Vec(Values...) -> Vec<sizeof...(Values), std::common_type_t<Values...>>;
+CRIA_DETAIL_GUIDE Vec(Values...) -> Vec<sizeof...(Values), std::common_type_t<Values...>>;
 
 template <std::size_t Dim, class A, class B>
 CRIA_FN_HOST_ACC constexpr bool operator==(Vec<Dim, A> a, Vec<Dim, B> b) {
@@ -74,20 +80,26 @@ CRIA_FN_HOST_ACC constexpr bool operator==(Vec<Dim, A> a, Vec<Dim, B> b) {
 
 // Element-wise, in the common type. An integer stands for a Vec that holds it in every dimension.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define CRIA_DETAIL_VEC_OPERATOR(op) \
-    template <std::size_t Dim, class A, class B> \
-    CRIA_FN_HOST_ACC constexpr auto operator op(Vec<Dim, A> a, Vec<Dim, B> b) { \
-        using Common = std::common_type_t<A, B>; \
-        Vec<Dim, Common> result = a; \
+#define CRIA_DETAIL_VEC_OPERATOR(op)                                                                                   \
+    template <std::size_t Dim, class A, class B>                                                                       \
+    CRIA_FN_HOST_ACC constexpr auto operator op(Vec<Dim, A> a, Vec<Dim, B> b) {                                        \
+        using Common = std::common_type_t<A, B>;                                                                       \
+        Vec<Dim, Common> result = a;                                                                                   \
         for (std::size_t d = 0; d < Dim; ++d) result[d] = static_cast<Common>(result[d] op static_cast<Common>(b[d])); \
-        return result; \
-    } \
-    template <std::size_t Dim, class A, detail::Integer B> \
-    CRIA_FN_HOST_ACC constexpr auto operator op(Vec<Dim, A> a, B b) { return a op Vec<Dim, B>::all(b); } \
-    template <std::size_t Dim, detail::Integer A, class B> \
-    CRIA_FN_HOST_ACC constexpr auto operator op(A a, Vec<Dim, B> b) { return Vec<Dim, A>::all(a) op b; } \
-    template <std::size_t Dim, class A, class B> \
-    CRIA_FN_HOST_ACC constexpr Vec<Dim, A>& operator op##=(Vec<Dim, A>& a, B b) { return a = a op b; }
+        return result;                                                                                                 \
+    }                                                                                                                  \
+    template <std::size_t Dim, class A, detail::Integer B>                                                             \
+    CRIA_FN_HOST_ACC constexpr auto operator op(Vec<Dim, A> a, B b) {                                                  \
+        return a op Vec<Dim, B>::all(b);                                                                               \
+    }                                                                                                                  \
+    template <std::size_t Dim, detail::Integer A, class B>                                                             \
+    CRIA_FN_HOST_ACC constexpr auto operator op(A a, Vec<Dim, B> b) {                                                  \
+        return Vec<Dim, A>::all(a) op b;                                                                               \
+    }                                                                                                                  \
+    template <std::size_t Dim, class A, class B>                                                                       \
+    CRIA_FN_HOST_ACC constexpr Vec<Dim, A>& operator op##=(Vec<Dim, A>& a, B b) {                                      \
+        return a = a op b;                                                                                             \
+    }
 // NOLINTEND(bugprone-macro-parentheses)
 
 CRIA_DETAIL_VEC_OPERATOR(+)

@@ -42,7 +42,8 @@ public:
     /// Adds const, or changes the index type.
     template <class U, class OtherIdx>
         requires std::is_convertible_v<U (*)[], T (*)[]>
-    CRIA_FN_HOST_ACC constexpr View(View<U, Dim, OtherIdx> const& other) : View{other.data(), other.extents(), other.strides()} {
+    CRIA_FN_HOST_ACC constexpr View(View<U, Dim, OtherIdx> const& other)
+        : View{other.data(), other.extents(), other.strides()} {
         CRIA_ASSERT((Vec<Dim, OtherIdx>{extents_} == other.extents()), "a View's extents do not fit its index type");
     }
 
@@ -73,7 +74,9 @@ public:
 
     template <detail::Integer Index>
         requires(Dim == 1)
-    CRIA_FN_HOST_ACC constexpr T& operator[](Index index) const { return (*this)(index); }
+    CRIA_FN_HOST_ACC constexpr T& operator[](Index index) const {
+        return (*this)(index);
+    }
 
     template <detail::Integer... Indices>
         requires(sizeof...(Indices) == Dim)
@@ -110,8 +113,8 @@ private:
 };
 
 template <class T, detail::Integer Size>
-View(T*, Size) -> View<T>;
+CRIA_DETAIL_GUIDE View(T*, Size) -> View<T>;
 template <class T, std::size_t Dim, class Idx>
-View(T*, Vec<Dim, Idx>) -> View<T, Dim>;
+CRIA_DETAIL_GUIDE View(T*, Vec<Dim, Idx>) -> View<T, Dim>;
 
 } // namespace cria

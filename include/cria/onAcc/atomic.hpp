@@ -10,7 +10,8 @@ template <class Op, class T, class Rep, class Value>
 CRIA_DETAIL_ACC auto operandOf(Value value) {
     if constexpr (std::is_same_v<Op, Update>) return value;
     else if constexpr (!std::is_same_v<Op, operation::Sub>) return bitCast<Rep>(static_cast<T>(value));
-    else if constexpr (Floating<T>) return bitCast<T>(static_cast<Bits<T>>(bitCast<Bits<T>>(static_cast<T>(value)) ^ signBit<T>));
+    else if constexpr (Floating<T>)
+        return bitCast<T>(static_cast<Bits<T>>(bitCast<Bits<T>>(static_cast<T>(value)) ^ signBit<T>));
     else return operation::Sub{}(Rep{0}, bitCast<Rep>(static_cast<T>(value)));
 }
 
@@ -18,7 +19,8 @@ CRIA_DETAIL_ACC auto operandOf(Value value) {
 template <class Op, class Tags, class Cell, class... Values>
 CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
     using T = std::remove_cv_t<Cell>;
-    using Rules = AtomicRules<Op, Cell, typename Tags::Order, std::conditional_t<std::is_same_v<Op, Update>, T, Values>...>;
+    using Rules =
+        AtomicRules<Op, Cell, typename Tags::Order, std::conditional_t<std::is_same_v<Op, Update>, T, Values>...>;
     if constexpr (!Rules::valid) {
         return *pointer;
     } else {
@@ -26,7 +28,8 @@ CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
         using Global = RequestFor<Op, T, Tags, Tags::global, backend::KernelTarget>;
         using Rep = typename Global::T;
         auto* const cell = reinterpret_cast<Rep*>(const_cast<T*>(pointer));
-        CRIA_ASSERT(reinterpret_cast<std::uintptr_t>(cell) % alignof(Rep) == 0, "an atomic's address must be aligned to its size");
+        CRIA_ASSERT(reinterpret_cast<std::uintptr_t>(cell) % alignof(Rep) == 0,
+                    "an atomic's address must be aligned to its size");
 
         // On a GPU the compiler settles isShared wherever it can trace the pointer.
         if constexpr (!requirePossible<Global>()) {
@@ -35,7 +38,8 @@ CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
             if (backend::isShared(acc, cell)) runRequest<Shared, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...);
             else runRequest<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...);
         } else {
-            if (backend::isShared(acc, cell)) return bitCast<T>(runRequest<Shared, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
+            if (backend::isShared(acc, cell))
+                return bitCast<T>(runRequest<Shared, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
             return bitCast<T>(runRequest<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
         }
     }
@@ -46,7 +50,10 @@ CRIA_FN_HOST_ACC constexpr Lowering worstLowering(TargetList<Targets...> /*targe
     Lowering worst = Lowering::native;
     if constexpr (AtomicRules<Op, T, order::Relaxed>::valid) {
         if constexpr ((requirePossible<RequestFor<Op, T, Tags, Tags::global, Targets>>() && ...)) {
-            ((worst = extreme<true>(worst, StrategyOf<RequestFor<Op, T, Tags, Tags::global, Targets>>::template lowering<RequestFor<Op, T, Tags, Tags::global, Targets>>())), ...);
+            ((worst =
+                  extreme<true>(worst, StrategyOf<RequestFor<Op, T, Tags, Tags::global, Targets>>::template lowering<
+                                           RequestFor<Op, T, Tags, Tags::global, Targets>>())),
+             ...);
         }
     }
     return worst;
@@ -64,10 +71,10 @@ CRIA_DETAIL_ACC std::remove_cv_t<T> atomicOp(Acc const& acc, T* pointer, Value v
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define CRIA_DETAIL_ATOMIC(Op) \
-    template <class T, class Value = std::remove_cv_t<T>, class... Tags> \
+#define CRIA_DETAIL_ATOMIC(Op)                                                                              \
+    template <class T, class Value = std::remove_cv_t<T>, class... Tags>                                    \
     CRIA_DETAIL_ACC std::remove_cv_t<T> atomic##Op(Acc const& acc, T* pointer, Value value, Tags... tags) { \
-        return atomicOp<operation::Op>(acc, pointer, value, tags...); \
+        return atomicOp<operation::Op>(acc, pointer, value, tags...);                                       \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 CRIA_DETAIL_ATOMIC(Add)  // atomicAdd
@@ -85,14 +92,16 @@ CRIA_DETAIL_ATOMIC(Dec)  // atomicDec
 
 /// Strong, and compares bits. If it fails, the order is what is left of it without its release.
 template <class T, class Compare = std::remove_cv_t<T>, class Value = std::remove_cv_t<T>, class... Tags>
-CRIA_DETAIL_ACC std::remove_cv_t<T> atomicCas(Acc const& acc, T* pointer, Compare compare, Value value, Tags... /*tags*/) {
+CRIA_DETAIL_ACC std::remove_cv_t<T> atomicCas(Acc const& acc, T* pointer, Compare compare, Value value,
+                                              Tags... /*tags*/) {
     return detail::atomic<operation::Cas, detail::AtomicTags<Tags...>>(acc, pointer, compare, value);
 }
 
 /// Stores function(old). The function may run more than once, and must not wait for other threads.
 template <class T, class Function, class... Tags>
 CRIA_DETAIL_ACC std::remove_cv_t<T> atomicUpdate(Acc const& acc, T* pointer, Function function, Tags... /*tags*/) {
-    return detail::atomic<detail::Update, detail::AtomicTags<Tags...>>(acc, pointer, detail::UserStep<std::remove_cv_t<T>, Function>{function});
+    return detail::atomic<detail::Update, detail::AtomicTags<Tags...>>(
+        acc, pointer, detail::UserStep<std::remove_cv_t<T>, Function>{function});
 }
 
 template <class T, class... Tags>
@@ -125,7 +134,8 @@ template <class Scope, class Order = order::SeqCst>
 CRIA_DETAIL_ACC void memFence(Acc const& acc, Scope /*scope*/, Order /*order*/ = {}) {
     constexpr bool tagged = detail::isScope<Scope> && detail::isOrder<Order>;
     static_assert(tagged, "cria: memFence takes a scope and then an order");
-    static_assert(!detail::isRelaxed<Order>, "cria: a relaxed fence orders nothing; use order::acquire, release, acqRel or seqCst");
+    static_assert(!detail::isRelaxed<Order>,
+                  "cria: a relaxed fence orders nothing; use order::acquire, release, acqRel or seqCst");
     if constexpr (tagged) detail::backend::fence<Scope, Order>(acc);
 }
 
@@ -134,14 +144,17 @@ template <class Op, class T, class Scope = scope::Device, class... Hints, detail
 CRIA_FN_HOST_ACC constexpr Lowering atomicLowering(detail::Target<Maker, Number> /*target*/) {
     using Target = detail::Target<Maker, Number>;
     constexpr bool ofBackend = Maker == detail::backend::KernelTarget::vendor;
-    static_assert(ofBackend || std::is_same_v<Target, detail::CurrentTarget>, "cria: atomicLowering knows only the targets of the backend that it is compiled for");
+    static_assert(ofBackend || std::is_same_v<Target, detail::CurrentTarget>,
+                  "cria: atomicLowering knows only the targets of the backend that it is compiled for");
     using Targets = std::conditional_t<ofBackend, detail::TargetList<Target>, detail::backend::ConfiguredTargets>;
     return detail::worstLowering<Op, T, detail::AtomicTags<Scope, Hints...>>(Targets{});
 }
 
 /// For the current target, or, in the host pass of a GPU build, the worst of the configured ones.
 template <class Op, class T, class Scope = scope::Device, class... Hints>
-CRIA_FN_HOST_ACC constexpr Lowering atomicLowering() { return atomicLowering<Op, T, Scope, Hints...>(detail::CurrentTarget{}); }
+CRIA_FN_HOST_ACC constexpr Lowering atomicLowering() {
+    return atomicLowering<Op, T, Scope, Hints...>(detail::CurrentTarget{});
+}
 
 } // namespace onAcc
 } // namespace cria

@@ -12,12 +12,15 @@ template <class Scope>
 struct AtomicBarrier {
     static constexpr std::uint32_t parityBit = 1U << 31;
 
-    static CRIA_DETAIL_ACC void init(Acc const& /*acc*/, std::uint32_t* words, unsigned threads) { words[0] = words[1] = threads; }
+    static CRIA_DETAIL_ACC void init(Acc const& /*acc*/, std::uint32_t* words, unsigned threads) {
+        words[0] = words[1] = threads;
+    }
 
     static CRIA_DETAIL_ACC std::uint64_t arrive(Acc const& acc, std::uint32_t* words) {
         std::uint32_t const old = onAcc::atomicSub(acc, words, 1, Scope{}, order::acqRel);
         if ((old & ~parityBit) == 1)
-            onAcc::atomicAdd(acc, words, parityBit + onAcc::atomicLoad(acc, words + 1, Scope{}), Scope{}, order::release);
+            onAcc::atomicAdd(acc, words, parityBit + onAcc::atomicLoad(acc, words + 1, Scope{}), Scope{},
+                             order::release);
         return old / parityBit;
     }
 
@@ -28,10 +31,13 @@ struct AtomicBarrier {
 
     static CRIA_DETAIL_ACC void waitParity(Acc const& acc, std::uint32_t* words, unsigned parity) {
         constexpr unsigned nanoseconds = std::is_same_v<Scope, scope::Block> ? 0 : 256;
-        while (onAcc::atomicLoad(acc, words, Scope{}, order::acquire) / parityBit == parity) backend::pause(acc, nanoseconds);
+        while (onAcc::atomicLoad(acc, words, Scope{}, order::acquire) / parityBit == parity)
+            backend::pause(acc, nanoseconds);
     }
 
-    static CRIA_DETAIL_ACC void wait(Acc const& acc, std::uint32_t* words, std::uint64_t state) { waitParity(acc, words, static_cast<unsigned>(state)); }
+    static CRIA_DETAIL_ACC void wait(Acc const& acc, std::uint32_t* words, std::uint64_t state) {
+        waitParity(acc, words, static_cast<unsigned>(state));
+    }
 };
 
 template <class Scope, class Row = BuiltinBarrier<SplitBarrier, Scope, backend::KernelTarget>>
@@ -45,7 +51,8 @@ namespace onAcc {
 /// memory, under a cooperative launch. A thread may wait only for the current phase or the one before.
 template <class Scope>
 class alignas(8) Barrier {
-    static_assert(detail::isOneOf<Scope, scope::Block, scope::Device>, "cria: a Barrier has scope::Block or scope::Device");
+    static_assert(detail::isOneOf<Scope, scope::Block, scope::Device>,
+                  "cria: a Barrier has scope::Block or scope::Device");
 
 public:
     static constexpr unsigned maxThreads = (1U << 20) - 1;
@@ -74,7 +81,9 @@ public:
     CRIA_DETAIL_ACC void wait(Acc const& acc, Token token) { detail::SplitRow<Scope>::wait(acc, words_, token.state_); }
 
     /// Returns once the phase of this parity is complete. The first phase has parity 0.
-    CRIA_DETAIL_ACC void waitParity(Acc const& acc, unsigned parity) { detail::SplitRow<Scope>::waitParity(acc, words_, parity & 1U); }
+    CRIA_DETAIL_ACC void waitParity(Acc const& acc, unsigned parity) {
+        detail::SplitRow<Scope>::waitParity(acc, words_, parity & 1U);
+    }
 
     CRIA_DETAIL_ACC void arriveAndWait(Acc const& acc) { wait(acc, arrive(acc)); }
 
@@ -99,7 +108,8 @@ public:
 
 private:
     template <class S>
-    using Copies = detail::CopyRow<std::conditional_t<std::is_same_v<S, scope::Block>, detail::backend::KernelTarget, void>>;
+    using Copies =
+        detail::CopyRow<std::conditional_t<std::is_same_v<S, scope::Block>, detail::backend::KernelTarget, void>>;
     template <class S>
     static constexpr bool tiesCopies = Copies<S>::available;
 

@@ -16,10 +16,13 @@ struct __attribute__((may_alias)) RawWord {
 
 /// Copies `share`'s part of the bytes in words of Width, where the addresses allow, and the rest in narrower ones.
 template <std::size_t Width, std::size_t Alignment, class Row = CopyRow<>>
-CRIA_DETAIL_ACC void copyWords(Acc const& acc, unsigned char* to, unsigned char const* from, std::uint32_t bytes, Share<std::uint32_t> share) {
+CRIA_DETAIL_ACC void copyWords(Acc const& acc, unsigned char* to, unsigned char const* from, std::uint32_t bytes,
+                               Share<std::uint32_t> share) {
     using Word = RawWord<Width>;
     std::uint32_t words = 0;
-    if (Width <= Alignment || (reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from)) % Width == 0) words = bytes / Width;
+    if (Width <= Alignment ||
+        (reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from)) % Width == 0)
+        words = bytes / Width;
 
     for (std::uint32_t i = share.id; i < words; i += share.workers) {
         auto* const target = reinterpret_cast<Word*>(to) + i;
@@ -40,7 +43,8 @@ CRIA_DETAIL_ACC void copyWords(Acc const& acc, unsigned char* to, unsigned char 
 template <class T>
 CRIA_DETAIL_ACC void copyShare(Acc const& acc, T* to, T const* from, std::size_t count, Share<std::uint32_t> share) {
     static_assert(std::is_trivially_copyable_v<T>, "cria: an asynchronous copy needs a trivially copyable type");
-    CRIA_ASSERT(count == 0 || (backend::isShared(acc, to) && !backend::isShared(acc, from)), "an asynchronous copy goes from global to shared memory");
+    CRIA_ASSERT(count == 0 || (backend::isShared(acc, to) && !backend::isShared(acc, from)),
+                "an asynchronous copy goes from global to shared memory");
     copyWords<16, alignof(T)>(acc, reinterpret_cast<unsigned char*>(to), reinterpret_cast<unsigned char const*>(from),
                               static_cast<std::uint32_t>(count * sizeof(T)), share);
 }
@@ -52,7 +56,8 @@ namespace onAcc {
 /// Starts the calling thread's copy of `count` elements from global to shared memory. Any count and alignment will
 /// do; 16-byte alignment is fastest. Neither side may be touched until waitCopies or a tied barrier says so.
 template <class T>
-CRIA_DETAIL_ACC void memcpyAsync(Acc const& acc, T* sharedPointer, std::type_identity_t<T> const* globalPointer, std::size_t count) {
+CRIA_DETAIL_ACC void memcpyAsync(Acc const& acc, T* sharedPointer, std::type_identity_t<T> const* globalPointer,
+                                 std::size_t count) {
     detail::copyShare(acc, sharedPointer, globalPointer, count, {0, 1});
 }
 

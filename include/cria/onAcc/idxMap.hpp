@@ -6,10 +6,18 @@
 namespace cria {
 namespace detail {
 
-CRIA_DETAIL_ACC Share<std::uint64_t> shareOf(Acc const& acc, worker::ThreadsInGrid /*worker*/) { return {acc.globalIndex(), acc.threadsPerGrid()}; }
-CRIA_DETAIL_ACC Share<std::uint32_t> shareOf(Acc const& acc, worker::ThreadsInBlock /*worker*/) { return {acc.threadIndex(), acc.threadsPerBlock()}; }
-CRIA_DETAIL_ACC Share<std::uint32_t> shareOf(Acc const& acc, worker::BlocksInGrid /*worker*/) { return {placeOf(acc).block, placeOf(acc).grid.blocks}; }
-CRIA_DETAIL_ACC Share<std::uint32_t> shareOf(Acc const& acc, worker::LanesInWarp /*worker*/) { return {onAcc::warp::lane(acc), onAcc::warp::laneCount(acc)}; }
+CRIA_DETAIL_ACC Share<std::uint64_t> shareOf(Acc const& acc, worker::ThreadsInGrid /*worker*/) {
+    return {acc.globalIndex(), acc.threadsPerGrid()};
+}
+CRIA_DETAIL_ACC Share<std::uint32_t> shareOf(Acc const& acc, worker::ThreadsInBlock /*worker*/) {
+    return {acc.threadIndex(), acc.threadsPerBlock()};
+}
+CRIA_DETAIL_ACC Share<std::uint32_t> shareOf(Acc const& acc, worker::BlocksInGrid /*worker*/) {
+    return {placeOf(acc).block, placeOf(acc).grid.blocks};
+}
+CRIA_DETAIL_ACC Share<std::uint32_t> shareOf(Acc const& acc, worker::LanesInWarp /*worker*/) {
+    return {onAcc::warp::lane(acc), onAcc::warp::laneCount(acc)};
+}
 CRIA_DETAIL_ACC Share<std::uint64_t> shareOf(Acc const& acc, worker::WarpsInGrid /*worker*/) {
     unsigned const warps = onAcc::warp::count(acc);
     return {acc.blockIndex() * warps + onAcc::warp::index(acc), acc.blocksPerGrid() * warps};
@@ -17,7 +25,9 @@ CRIA_DETAIL_ACC Share<std::uint64_t> shareOf(Acc const& acc, worker::WarpsInGrid
 
 /// A negative extent is empty.
 template <Integer Idx>
-CRIA_DETAIL_ACC Wrapping<Idx> countIndices(Idx extent) { return isNegative(extent) ? 0 : static_cast<Wrapping<Idx>>(extent); }
+CRIA_DETAIL_ACC Wrapping<Idx> countIndices(Idx extent) {
+    return isNegative(extent) ? 0 : static_cast<Wrapping<Idx>>(extent);
+}
 
 template <std::size_t Dim, class Idx>
 CRIA_DETAIL_ACC std::uint64_t countIndices(Vec<Dim, Idx> extents) {
@@ -27,7 +37,9 @@ CRIA_DETAIL_ACC std::uint64_t countIndices(Vec<Dim, Idx> extents) {
 }
 
 template <Integer Idx>
-CRIA_DETAIL_ACC Idx locate(std::uint64_t linear, Idx /*extent*/) { return static_cast<Idx>(linear); }
+CRIA_DETAIL_ACC Idx locate(std::uint64_t linear, Idx /*extent*/) {
+    return static_cast<Idx>(linear);
+}
 
 struct WalkEnd {};
 
@@ -61,7 +73,9 @@ struct PaddedIdxMap {
     [[nodiscard]] CRIA_DETAIL_ACC PaddedIdxMap begin() const { return *this; }
     [[nodiscard]] CRIA_DETAIL_ACC WalkEnd end() const { return {}; }
 
-    CRIA_DETAIL_ACC PaddedIndex<Extent> operator*() const { return {locate(own.more() ? own.index() : 0, extent), own.more()}; }
+    CRIA_DETAIL_ACC PaddedIndex<Extent> operator*() const {
+        return {locate(own.more() ? own.index() : 0, extent), own.more()};
+    }
     CRIA_DETAIL_ACC bool operator!=(WalkEnd /*end*/) const { return longest.more(); }
     CRIA_DETAIL_ACC void operator++() {
         if (own.more()) own.advance();

@@ -6,19 +6,29 @@
 namespace cria::onAcc {
 
 template <std::size_t Dim>
-CRIA_DETAIL_ACC Vec<Dim> threadIndex(Acc const& acc) { return placeOf(acc).grid.threadAxes.template locate<Dim>(acc.threadIndex()); }
+CRIA_DETAIL_ACC Vec<Dim> threadIndex(Acc const& acc) {
+    return placeOf(acc).grid.threadAxes.template locate<Dim>(acc.threadIndex());
+}
 
 template <std::size_t Dim>
-CRIA_DETAIL_ACC Vec<Dim> blockIndex(Acc const& acc) { return placeOf(acc).grid.blockAxes.template locate<Dim>(placeOf(acc).block); }
+CRIA_DETAIL_ACC Vec<Dim> blockIndex(Acc const& acc) {
+    return placeOf(acc).grid.blockAxes.template locate<Dim>(placeOf(acc).block);
+}
 
 template <std::size_t Dim>
-CRIA_DETAIL_ACC Vec<Dim> threadsPerBlock(Acc const& acc) { return placeOf(acc).grid.threadAxes.template extents<Dim>(); }
+CRIA_DETAIL_ACC Vec<Dim> threadsPerBlock(Acc const& acc) {
+    return placeOf(acc).grid.threadAxes.template extents<Dim>();
+}
 
 template <std::size_t Dim>
-CRIA_DETAIL_ACC Vec<Dim> blocksPerGrid(Acc const& acc) { return placeOf(acc).grid.blockAxes.template extents<Dim>(); }
+CRIA_DETAIL_ACC Vec<Dim> blocksPerGrid(Acc const& acc) {
+    return placeOf(acc).grid.blockAxes.template extents<Dim>();
+}
 
 template <std::size_t Dim>
-CRIA_DETAIL_ACC Vec<Dim> globalIndex(Acc const& acc) { return blockIndex<Dim>(acc) * threadsPerBlock<Dim>(acc) + threadIndex<Dim>(acc); }
+CRIA_DETAIL_ACC Vec<Dim> globalIndex(Acc const& acc) {
+    return blockIndex<Dim>(acc) * threadsPerBlock<Dim>(acc) + threadIndex<Dim>(acc);
+}
 
 /// An Acc for a __global__ function that cria did not launch. It has no device-scope barrier and no cluster rank.
 template <class Bytes = unsigned>

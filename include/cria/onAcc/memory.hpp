@@ -8,8 +8,10 @@ namespace cria::onAcc {
 /// The block's one uninitialised T. The same T and Tag give the same object.
 template <class T, class Tag = void>
 CRIA_DETAIL_ACC T* shared(Acc const& acc) {
-    static_assert(std::is_trivially_destructible_v<T>, "cria: shared memory is never destroyed, so its type must be trivially destructible");
-    static_assert(sizeof(T) <= std::size_t{48} * 1024, "cria: shared<T> holds at most 48 KiB; use dynamicShared and ThreadSpec::sharedBytes for more");
+    static_assert(std::is_trivially_destructible_v<T>,
+                  "cria: shared memory is never destroyed, so its type must be trivially destructible");
+    static_assert(sizeof(T) <= std::size_t{48} * 1024,
+                  "cria: shared<T> holds at most 48 KiB; use dynamicShared and ThreadSpec::sharedBytes for more");
     return detail::backend::staticShared<T, Tag>(acc);
 }
 
@@ -17,7 +19,8 @@ CRIA_DETAIL_ACC T* shared(Acc const& acc) {
 template <class T>
 CRIA_DETAIL_ACC View<T> dynamicShared(Acc const& acc) {
     static_assert(alignof(T) <= 1024, "cria: dynamic shared memory is aligned to at most 1024 bytes");
-    return {static_cast<T*>(detail::backend::dynamicShared<alignof(T)>(acc)), placeOf(acc).grid.sharedBytes / sizeof(T)};
+    return {static_cast<T*>(detail::backend::dynamicShared<alignof(T)>(acc)),
+            placeOf(acc).grid.sharedBytes / sizeof(T)};
 }
 
 /// For global memory that no thread writes while the kernel runs.
@@ -27,7 +30,8 @@ CRIA_DETAIL_ACC T loadReadOnly(Acc const& /*acc*/, T const* pointer) {
     using Word = detail::UnsignedOfSize<alignof(T)>;
     Pack<Word, sizeof(T) / sizeof(Word)> words; // NOLINT(bugprone-sizeof-expression)
     CRIA_UNROLL()
-    for (std::size_t i = 0; i < words.size(); ++i) words[i] = detail::backend::loadReadOnly(reinterpret_cast<Word const*>(pointer) + i);
+    for (std::size_t i = 0; i < words.size(); ++i)
+        words[i] = detail::backend::loadReadOnly(reinterpret_cast<Word const*>(pointer) + i);
     return detail::bitCast<T>(words);
 }
 

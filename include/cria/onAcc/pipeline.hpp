@@ -36,11 +36,16 @@ public:
 
         /// Producers, together and with the same arguments: starts to copy `count` elements into the acquired stage.
         template <class T, class Bulk = detail::BuiltinCopy<detail::BulkCopy, detail::backend::KernelTarget>>
-        CRIA_DETAIL_ACC void copy(Acc const& acc, T* sharedPointer, std::type_identity_t<T> const* globalPointer, std::size_t count) {
+        CRIA_DETAIL_ACC void copy(Acc const& acc, T* sharedPointer, std::type_identity_t<T> const* globalPointer,
+                                  std::size_t count) {
             if constexpr (Bulk::available) {
                 auto const bytes = static_cast<std::uint32_t>(count * sizeof(T));
-                if (alignof(T) >= 16 || (reinterpret_cast<std::uintptr_t>(sharedPointer) | reinterpret_cast<std::uintptr_t>(globalPointer) | bytes) % 16 == 0) {
-                    if (acc.threadIndex() == 0 && bytes != 0) Bulk::start(acc, sharedPointer, globalPointer, bytes, &ring_->filled_[head_.stage]);
+                if (alignof(T) >= 16 || (reinterpret_cast<std::uintptr_t>(sharedPointer) |
+                                         reinterpret_cast<std::uintptr_t>(globalPointer) | bytes) %
+                                                16 ==
+                                            0) {
+                    if (acc.threadIndex() == 0 && bytes != 0)
+                        Bulk::start(acc, sharedPointer, globalPointer, bytes, &ring_->filled_[head_.stage]);
                     return;
                 }
             }
@@ -49,7 +54,9 @@ public:
 
         /// Producers: hands over the stage, with the thread's own memcpyAsync calls and ordinary writes.
         CRIA_DETAIL_ACC void commit(Acc const& acc) {
+#ifndef TUNE_NOTIE
             ring_->filled_[head_.stage].arriveOnCopies(acc);
+#endif
             ring_->filled_[head_.stage].arrive(acc);
             head_.advance();
         }
@@ -80,7 +87,8 @@ public:
 
     /// The whole block calls this once. The first warps only produce, and the others only consume.
     CRIA_DETAIL_ACC Cursor start(Acc const& acc, unsigned producerWarps) {
-        CRIA_ASSERT(producerWarps >= 1 && producerWarps < warp::count(acc), "a Pipeline needs a producer warp and a consumer warp");
+        CRIA_ASSERT(producerWarps >= 1 && producerWarps < warp::count(acc),
+                    "a Pipeline needs a producer warp and a consumer warp");
         unsigned const producers = producerWarps * warp::size(acc);
         return open(acc, producers, acc.threadsPerBlock() - producers);
     }

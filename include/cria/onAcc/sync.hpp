@@ -30,13 +30,21 @@ CRIA_DETAIL_ACC void sync(Acc const& acc, Scope /*scope*/) {
 }
 
 /// A barrier for some of a warp's lanes.
-CRIA_DETAIL_ACC void sync(Acc const& acc, scope::Warp /*scope*/, LaneMask lanes) { detail::WholeRow<scope::Warp>::sync(acc, lanes); }
+CRIA_DETAIL_ACC void sync(Acc const& acc, scope::Warp /*scope*/, LaneMask lanes) {
+    detail::WholeRow<scope::Warp>::sync(acc, lanes);
+}
 
 // Block barriers that also count, or combine, the threads' predicates.
 
-CRIA_DETAIL_ACC unsigned syncCount(Acc const& acc, bool predicate) { return detail::WholeRow<scope::Block>::count(acc, predicate); }
-CRIA_DETAIL_ACC bool syncAnd(Acc const& acc, bool predicate) { return detail::WholeRow<scope::Block>::all(acc, predicate); }
-CRIA_DETAIL_ACC bool syncOr(Acc const& acc, bool predicate) { return detail::WholeRow<scope::Block>::any(acc, predicate); }
+CRIA_DETAIL_ACC unsigned syncCount(Acc const& acc, bool predicate) {
+    return detail::WholeRow<scope::Block>::count(acc, predicate);
+}
+CRIA_DETAIL_ACC bool syncAnd(Acc const& acc, bool predicate) {
+    return detail::WholeRow<scope::Block>::all(acc, predicate);
+}
+CRIA_DETAIL_ACC bool syncOr(Acc const& acc, bool predicate) {
+    return detail::WholeRow<scope::Block>::any(acc, predicate);
+}
 
 } // namespace onAcc
 } // namespace cria

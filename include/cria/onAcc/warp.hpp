@@ -12,7 +12,9 @@ CRIA_DETAIL_ACC unsigned sourceLane(unsigned lane, unsigned n) {
     return Mode == Shuffle::index ? n : Mode == Shuffle::up ? lane - n : Mode == Shuffle::down ? lane + n : lane ^ n;
 }
 
-CRIA_DETAIL_ACC LaneMask existing(Acc const& acc, LaneMask lanes) { return lanes & LaneMask::below(onAcc::warp::laneCount(acc)); }
+CRIA_DETAIL_ACC LaneMask existing(Acc const& acc, LaneMask lanes) {
+    return lanes & LaneMask::below(onAcc::warp::laneCount(acc));
+}
 
 template <Shuffle Mode, class T>
 CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n, LaneMask lanes) {
@@ -38,7 +40,11 @@ CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n) {
 
 /// The builtin reduction for T, if T is a 32-bit integer under any name.
 template <class Op, class T>
-using ReduceRow = BuiltinWarp<Op, std::conditional_t<Integer<T> && sizeof(T) == 4, std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, void>, backend::KernelTarget>;
+using ReduceRow =
+    BuiltinWarp<Op,
+                std::conditional_t<Integer<T> && sizeof(T) == 4,
+                                   std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, void>,
+                backend::KernelTarget>;
 
 } // namespace detail
 
@@ -53,7 +59,9 @@ CRIA_DETAIL_ACC bool any(Acc const& acc, bool predicate, LaneMask lanes = detail
     return static_cast<bool>(ballot(acc, predicate, lanes));
 }
 
-CRIA_DETAIL_ACC bool all(Acc const& acc, bool predicate, LaneMask lanes = detail::allLanes()) { return !any(acc, !predicate, lanes); }
+CRIA_DETAIL_ACC bool all(Acc const& acc, bool predicate, LaneMask lanes = detail::allLanes()) {
+    return !any(acc, !predicate, lanes);
+}
 
 /// The lanes whose value has the same bits as the caller's.
 template <class T>
@@ -70,16 +78,24 @@ CRIA_DETAIL_ACC LaneMask match(Acc const& acc, T value, LaneMask lanes = detail:
 // A lane whose source is absent gets its own value.
 
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shfl(Acc const& acc, T value, unsigned source, Mask... lanes) { return detail::shuffle<detail::Shuffle::index>(acc, value, source, lanes...); }
+CRIA_DETAIL_ACC T shfl(Acc const& acc, T value, unsigned source, Mask... lanes) {
+    return detail::shuffle<detail::Shuffle::index>(acc, value, source, lanes...);
+}
 
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shflUp(Acc const& acc, T value, unsigned distance, Mask... lanes) { return detail::shuffle<detail::Shuffle::up>(acc, value, distance, lanes...); }
+CRIA_DETAIL_ACC T shflUp(Acc const& acc, T value, unsigned distance, Mask... lanes) {
+    return detail::shuffle<detail::Shuffle::up>(acc, value, distance, lanes...);
+}
 
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shflDown(Acc const& acc, T value, unsigned distance, Mask... lanes) { return detail::shuffle<detail::Shuffle::down>(acc, value, distance, lanes...); }
+CRIA_DETAIL_ACC T shflDown(Acc const& acc, T value, unsigned distance, Mask... lanes) {
+    return detail::shuffle<detail::Shuffle::down>(acc, value, distance, lanes...);
+}
 
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes) { return detail::shuffle<detail::Shuffle::butterfly>(acc, value, bits, lanes...); }
+CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes) {
+    return detail::shuffle<detail::Shuffle::butterfly>(acc, value, bits, lanes...);
+}
 
 // `op` must be associative. It need not commute: lower lanes stay on its left.
 
@@ -94,7 +110,9 @@ CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op) {
 }
 
 template <class T, class Op>
-CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op, LaneMask lanes) { return detail::scanPeers(acc, lanes, lanes, value, op); }
+CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op, LaneMask lanes) {
+    return detail::scanPeers(acc, lanes, lanes, value, op);
+}
 
 template <class T, class Op, class... Mask>
 CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op, Mask... lanes) {
@@ -107,7 +125,9 @@ CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T>
 template <class T, class Op>
 CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
     if constexpr (detail::ReduceRow<Op, T>::available) return detail::ReduceRow<Op, T>::apply(lanes, value);
-    else return detail::shuffleValue(acc, lanes, inclusiveScan(acc, value, op, lanes), detail::existing(acc, lanes).last());
+    else
+        return detail::shuffleValue(acc, lanes, inclusiveScan(acc, value, op, lanes),
+                                    detail::existing(acc, lanes).last());
 }
 
 template <class T, class Op>

@@ -8,7 +8,8 @@ namespace detail {
 template <class T, class Extent, class Allocate>
 auto makeBuffer(char const* call, Extent extent, Allocate allocate) {
     auto const extents = checkedExtents(call, extent);
-    return onHost::Buffer<T, decltype(extents)::dim>{allocate(checkedCount(call, extents, sizeof(T)) * sizeof(T)), extents};
+    return onHost::Buffer<T, decltype(extents)::dim>{allocate(checkedCount(call, extents, sizeof(T)) * sizeof(T)),
+                                                     extents};
 }
 
 } // namespace detail
@@ -25,13 +26,17 @@ auto alloc(Queue const& queue, Extent extent) {
 /// Page-locked host memory, which kernels can reach too.
 template <class T, class Extent>
 auto allocPinned(Device device, Extent extent) {
-    return detail::makeBuffer<T>("allocPinned", extent, [&](std::size_t bytes) { return detail::allocate(device.index(), detail::MemoryKind::pinned, bytes); });
+    return detail::makeBuffer<T>("allocPinned", extent, [&](std::size_t bytes) {
+        return detail::allocate(device.index(), detail::MemoryKind::pinned, bytes);
+    });
 }
 
 /// Memory that moves between host and device on demand.
 template <class T, class Extent>
 auto allocManaged(Device device, Extent extent) {
-    return detail::makeBuffer<T>("allocManaged", extent, [&](std::size_t bytes) { return detail::allocate(device.index(), detail::MemoryKind::managed, bytes); });
+    return detail::makeBuffer<T>("allocManaged", extent, [&](std::size_t bytes) {
+        return detail::allocate(device.index(), detail::MemoryKind::managed, bytes);
+    });
 }
 
 } // namespace onHost

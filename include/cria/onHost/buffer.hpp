@@ -22,14 +22,18 @@ public:
 
     [[nodiscard]] View<T, Dim> view() const { return view_; }
     [[nodiscard]] View<T const, Dim> constView() const { return view_; }
-    [[nodiscard]] View<T, Dim> subView(Vec<Dim> offset, Vec<Dim> extents) const { return view_.subView(offset, extents); }
+    [[nodiscard]] View<T, Dim> subView(Vec<Dim> offset, Vec<Dim> extents) const {
+        return view_.subView(offset, extents);
+    }
     [[nodiscard]] T* data() const { return view_.data(); }
     [[nodiscard]] std::size_t size() const { return view_.size(); }
     [[nodiscard]] Vec<Dim> extents() const { return view_.extents(); }
 
     template <class U, class Idx>
         requires std::is_convertible_v<View<T, Dim>, View<U, Dim, Idx>>
-    operator View<U, Dim, Idx>() const { return view_; }
+    operator View<U, Dim, Idx>() const {
+        return view_;
+    }
 
 private:
     detail::Handle<detail::Allocation> allocation_;
@@ -42,10 +46,14 @@ namespace detail {
 
 /// What a kernel gets for an argument.
 template <class T>
-std::decay_t<T const> forKernel(T const& argument) { return argument; }
+std::decay_t<T const> forKernel(T const& argument) {
+    return argument;
+}
 
 template <class T, std::size_t Dim>
-View<T, Dim> forKernel(onHost::Buffer<T, Dim> const& buffer) { return buffer.view(); }
+View<T, Dim> forKernel(onHost::Buffer<T, Dim> const& buffer) {
+    return buffer.view();
+}
 
 } // namespace detail
 } // namespace cria

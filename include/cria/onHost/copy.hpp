@@ -17,7 +17,11 @@ auto viewOf(Memory& memory) {
     if constexpr (HasView<Memory>) {
         return View<typename Memory::Element, decltype(memory.extents())::dim>{forKernel(memory)};
     } else {
-        static_assert(requires { std::data(memory); std::size(memory); }, "cria: this must be a Buffer, a View or a contiguous host range");
+        static_assert(
+            requires {
+                std::data(memory);
+                std::size(memory);
+            }, "cria: this must be a Buffer, a View or a contiguous host range");
         return View{std::data(memory), std::size(memory)};
     }
 }
@@ -26,7 +30,9 @@ template <class Memory>
 using ElementOf = std::remove_const_t<typename decltype(viewOf(std::declval<Memory&>()))::Element>;
 
 template <class T, std::size_t Dim>
-Region regionOf(View<T, Dim> view) { return {view.data(), Dim, inThreeDimensions(view.extents()), inThreeDimensions(view.strides(), 0)}; }
+Region regionOf(View<T, Dim> view) {
+    return {view.data(), Dim, inThreeDimensions(view.extents()), inThreeDimensions(view.strides(), 0)};
+}
 
 template <class T>
 bool repeatsOneByte(T const& value) {
@@ -47,7 +53,8 @@ void memcpy(Queue const& queue, To&& to, From const& from) {
     auto const source = detail::viewOf(from);
     using T = typename decltype(target)::Element;
     static_assert(!std::is_const_v<T>, "cria: memcpy cannot write to const elements");
-    static_assert(std::is_same_v<std::remove_const_t<T>, detail::ElementOf<From const>>, "cria: memcpy needs the same element type on both sides");
+    static_assert(std::is_same_v<std::remove_const_t<T>, detail::ElementOf<From const>>,
+                  "cria: memcpy needs the same element type on both sides");
     static_assert(std::is_trivially_copyable_v<T>, "cria: memcpy needs a trivially copyable type");
     streamOf(queue).copy(detail::regionOf(target), detail::regionOf(source), sizeof(T));
     if constexpr (!detail::HasView<To> || !detail::HasView<From>) queue.wait();
@@ -61,7 +68,8 @@ void fill(Queue const& queue, To&& to, detail::ElementOf<To> const& value) {
         queue.wait();
         for (auto& element : to) element = value;
     } else if (target.isContiguous() && detail::repeatsOneByte(value)) {
-        streamOf(queue).setBytes(target.data(), *reinterpret_cast<unsigned char const*>(&value), target.size() * sizeof value);
+        streamOf(queue).setBytes(target.data(), *reinterpret_cast<unsigned char const*>(&value),
+                                 target.size() * sizeof value);
     } else {
         queue.enqueue(cover(target.extents()), detail::Fill{}, target, value);
     }
@@ -76,13 +84,16 @@ auto upload(Queue const& queue, From const& from, Extent extents) {
 }
 
 template <class From>
-auto upload(Queue const& queue, From const& from) { return upload(queue, from, detail::viewOf(from).extents()); }
+auto upload(Queue const& queue, From const& from) {
+    return upload(queue, from, detail::viewOf(from).extents());
+}
 
 /// Waits for the queue, and gives the elements in row-major order.
 template <class From>
 auto download(Queue const& queue, From const& from) {
     using T = detail::ElementOf<From const>;
-    static_assert(!std::is_same_v<T, bool>, "cria: std::vector<bool> is not contiguous; memcpy bools to an array instead");
+    static_assert(!std::is_same_v<T, bool>,
+                  "cria: std::vector<bool> is not contiguous; memcpy bools to an array instead");
     std::vector<T> result(detail::viewOf(from).size());
     onHost::memcpy(queue, result, from);
     return result;

@@ -11,7 +11,8 @@ public:
     Device() : Device{0} {}
 
     template <detail::Integer Index>
-    explicit Device(Index index) : properties_{&detail::propertiesOf(static_cast<long long>(index))}, index_{static_cast<int>(index)} {}
+    explicit Device(Index index)
+        : properties_{&detail::propertiesOf(static_cast<long long>(index))}, index_{static_cast<int>(index)} {}
 
     [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] DeviceProperties const& properties() const { return *properties_; }

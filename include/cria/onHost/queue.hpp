@@ -16,11 +16,15 @@ namespace detail {
 template <class Kernel, class... Args>
 constexpr bool isLaunchable() {
     constexpr bool compiled = CRIA_DETAIL_COMPILES_KERNELS || sizeof(Kernel) == 0;
-    constexpr bool kernelCopies = std::is_class_v<Kernel> && (isStandInLambda<Kernel> || std::is_trivially_copyable_v<Kernel>);
+    constexpr bool kernelCopies =
+        std::is_class_v<Kernel> && (isStandInLambda<Kernel> || std::is_trivially_copyable_v<Kernel>);
     constexpr bool argumentsCopy = ((isStandInLambda<Args> || std::is_trivially_copyable_v<Args>) && ...);
     constexpr bool fits = (sizeof(Kernel) + ... + sizeof(Args)) <= 3968;
-    static_assert(compiled, "cria: this file launches a kernel, so it must be compiled for the backend with cria_enable()");
-    static_assert(kernelCopies, "cria: a kernel must be a trivially copyable function object; hold a Buffer's view(), not the Buffer");
+    static_assert(compiled,
+                  "cria: this file launches a kernel, so it must be compiled for the backend with cria_enable()");
+    static_assert(
+        kernelCopies,
+        "cria: a kernel must be a trivially copyable function object; hold a Buffer's view(), not the Buffer");
     static_assert(argumentsCopy, "cria: a kernel's argument must be a Buffer or trivially copyable");
     static_assert(fits, "cria: a kernel and its arguments may take 3968 bytes; put larger data in a Buffer");
     return compiled && kernelCopies && argumentsCopy && fits;
@@ -59,7 +63,8 @@ public:
     template <class Shape, class Kernel, class... Args>
     void enqueue(Shape const& shape, Kernel const& kernel, Args const&... args) const {
         if constexpr (detail::isLaunchable<Kernel, decltype(detail::forKernel(args))...>())
-            detail::backend::launch<std::is_same_v<Shape, Cover>>(*stream_, detail::shapeOf(shape), kernel, detail::forKernel(args)...);
+            detail::backend::launch<std::is_same_v<Shape, Cover>>(*stream_, detail::shapeOf(shape), kernel,
+                                                                  detail::forKernel(args)...);
     }
 
     /// Runs function() on a host thread, in its turn. It must not enqueue or wait. The next wait throws what it throws.
@@ -77,9 +82,11 @@ public:
     void waitFor(Event const& event) const { stream_->waitFor(event.marker_); }
 
     /// The cudaStream_t or hipStream_t. Null on the CPU.
-    [[nodiscard]] detail::NativeStream nativeHandle() const { return static_cast<detail::NativeStream>(stream_->nativeHandle()); }
+    [[nodiscard]] detail::NativeStream nativeHandle() const {
+        return static_cast<detail::NativeStream>(stream_->nativeHandle());
+    }
 
-    [[nodiscard]] Device device() const { return device_; }
+    [[nodiscard]] Device const& device() const { return device_; }
 
     friend detail::Stream& streamOf(Queue const& queue) { return *queue.stream_; }
 
@@ -94,9 +101,10 @@ private:
 template <class Kernel, class... Args>
 std::size_t maxCooperativeBlocks(Device device, ThreadSpec const& spec, Kernel const& /*kernel*/, Args const&... args) {
     if constexpr (detail::isLaunchable<Kernel, decltype(detail::forKernel(args))...>())
-        return detail::residentBlocks(device.index(), detail::backend::kernelInfo<false, Kernel, decltype(detail::forKernel(args))...>(), detail::shapeOf(spec));
-    else
-        return 0;
+        return detail::residentBlocks(
+            device.index(), detail::backend::kernelInfo<false, Kernel, decltype(detail::forKernel(args))...>(),
+            detail::shapeOf(spec));
+    else return 0;
 }
 
 } // namespace onHost

@@ -19,7 +19,9 @@ Vec<Dim> checkedExtents(char const* what, Vec<Dim, Idx> extents) {
 }
 
 template <Integer Value>
-Vec<1> checkedExtents(char const* what, Value extent) { return {checkedSize(what, extent)}; }
+Vec<1> checkedExtents(char const* what, Value extent) {
+    return {checkedSize(what, extent)};
+}
 
 /// Adds slow dimensions of `filler`.
 template <std::size_t Dim, class Idx>
@@ -31,7 +33,8 @@ Vec<3> inThreeDimensions(Vec<Dim, Idx> values, std::size_t filler = 1) {
 
 template <std::size_t Dim>
 std::size_t checkedCount(char const* what, Vec<Dim> extents, std::size_t elementBytes = 1) {
-    return Dim == 1 && elementBytes == 1 ? extents[0] : checkedProduct(what, inThreeDimensions(extents), Dim, elementBytes);
+    return Dim == 1 && elementBytes == 1 ? extents[0]
+                                         : checkedProduct(what, inThreeDimensions(extents), Dim, elementBytes);
 }
 
 /// A field of ThreadSpec. It takes any integer or Vec, throws if that is negative, and reads as its product.
@@ -39,7 +42,9 @@ class SpecField {
 public:
     template <class Value>
         requires requires(Value value) { checkedExtents("", value); }
-    SpecField(Value value) : extents_{inThreeDimensions(checkedExtents("ThreadSpec", value))}, count_{checkedCount("ThreadSpec", checkedExtents("ThreadSpec", value))} {}
+    SpecField(Value value)
+        : extents_{inThreeDimensions(checkedExtents("ThreadSpec", value))},
+          count_{checkedCount("ThreadSpec", checkedExtents("ThreadSpec", value))} {}
 
     operator std::size_t() const { return count_; }
     [[nodiscard]] Vec<3> extents() const { return extents_; }
@@ -68,14 +73,17 @@ struct Cover {
 
 /// A launch shape that the library picks, for a kernel that shares `extent` out with makeIdxMap.
 template <class Extent>
-Cover cover(Extent extent) { return Cover{detail::checkedCount("cover", detail::checkedExtents("cover", extent))}; }
+Cover cover(Extent extent) {
+    return Cover{detail::checkedCount("cover", detail::checkedExtents("cover", extent))};
+}
 
 } // namespace onHost
 
 namespace detail {
 
 inline Shape shapeOf(onHost::ThreadSpec const& spec) {
-    return {spec.blocks.extents(), spec.threads.extents(), spec.sharedBytes, spec.clusterBlocks, spec.cooperative, false};
+    return {spec.blocks.extents(), spec.threads.extents(), spec.sharedBytes,
+            spec.clusterBlocks,    spec.cooperative,       false};
 }
 
 inline Shape shapeOf(onHost::Cover cover) { return {{1, 1, cover.indices}, {1, 1, 1}, 0, 1, false, true}; }

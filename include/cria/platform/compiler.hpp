@@ -18,6 +18,13 @@
 #define CRIA_DETAIL_ACC CRIA_FN_ACC inline __attribute__((always_inline))
 #define CRIA_DETAIL_HOST_ACC CRIA_FN_HOST_ACC inline __attribute__((always_inline))
 
+// Before version 22, clang hides a deduction guide from GPU code unless it is marked; from then on, marking it warns.
+#if defined(__clang__) && !defined(__NVCC__) && __clang_major__ < 22
+#define CRIA_DETAIL_GUIDE CRIA_FN_HOST_ACC
+#else
+#define CRIA_DETAIL_GUIDE
+#endif
+
 #define CRIA_DETAIL_PRAGMA(text) _Pragma(#text)
 
 // Unrolls the next loop in GPU code, by `count` or completely. Host compilers decide for themselves.

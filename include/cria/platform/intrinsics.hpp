@@ -33,22 +33,26 @@ CRIA_DETAIL_HOST_ACC int countOnes(std::uint64_t bits) {
 }
 
 CRIA_DETAIL_HOST_ACC int leadingZeros(std::uint32_t bits) {
-    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __clz(static_cast<int>(bits));), (return bits == 0 ? 32 : __builtin_clz(bits);))
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __clz(static_cast<int>(bits));),
+                   (return bits == 0 ? 32 : __builtin_clz(bits);))
 }
 CRIA_DETAIL_HOST_ACC int leadingZeros(std::uint64_t bits) {
-    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __clzll(static_cast<long long>(bits));), (return bits == 0 ? 64 : __builtin_clzll(bits);))
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __clzll(static_cast<long long>(bits));),
+                   (return bits == 0 ? 64 : __builtin_clzll(bits);))
 }
 
 CRIA_DETAIL_HOST_ACC int trailingZeros(std::uint32_t bits) {
     CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return leadingZeros(__brev(bits));), (return bits == 0 ? 32 : __builtin_ctz(bits);))
 }
 CRIA_DETAIL_HOST_ACC int trailingZeros(std::uint64_t bits) {
-    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return leadingZeros(std::uint64_t{__brevll(bits)});), (return bits == 0 ? 64 : __builtin_ctzll(bits);))
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return leadingZeros(std::uint64_t{__brevll(bits)});),
+                   (return bits == 0 ? 64 : __builtin_ctzll(bits);))
 }
 
 /// The upper half of the 128-bit product.
 CRIA_DETAIL_HOST_ACC std::uint64_t multiplyHigh(std::uint64_t a, std::uint64_t b) {
-    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __umul64hi(a, b);), (return static_cast<std::uint64_t>(__uint128_t{a} * b >> 64);))
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __umul64hi(a, b);),
+                   (return static_cast<std::uint64_t>(__uint128_t{a} * b >> 64);))
 }
 
 CRIA_DETAIL_HOST_ACC float reciprocalSqrt(float x) {
@@ -68,14 +72,14 @@ CRIA_DETAIL_HOST_ACC bool hardwareExtreme([[maybe_unused]] T a, [[maybe_unused]]
 }
 
 CRIA_DETAIL_HOST_ACC bool hardwareToHalf([[maybe_unused]] float value, [[maybe_unused]] std::uint16_t& bits) {
-    CRIA_DISPATCH_TARGET(CRIA_IS_NVIDIA, (asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));),
-                         CRIA_IS_AMD, (bits = bitCast<std::uint16_t>(static_cast<_Float16>(value));))
+    CRIA_DISPATCH_TARGET(CRIA_IS_NVIDIA, (asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));), CRIA_IS_AMD,
+                         (bits = bitCast<std::uint16_t>(static_cast<_Float16>(value));))
     return CRIA_IS_DEVICE;
 }
 
 CRIA_DETAIL_HOST_ACC bool hardwareFromHalf([[maybe_unused]] std::uint16_t bits, [[maybe_unused]] float& value) {
-    CRIA_DISPATCH_TARGET(CRIA_IS_NVIDIA, (asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));),
-                         CRIA_IS_AMD, (value = bitCast<_Float16>(bits);))
+    CRIA_DISPATCH_TARGET(CRIA_IS_NVIDIA, (asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));), CRIA_IS_AMD,
+                         (value = bitCast<_Float16>(bits);))
     return CRIA_IS_DEVICE;
 }
 
@@ -90,7 +94,8 @@ CRIA_DETAIL_HOST_ACC bool hardwareAddHalf([[maybe_unused]] std::uint16_t& sum, [
 }
 
 #if CRIA_IS_DEVICE
-[[noreturn]] CRIA_FN_ACC inline void printAndTrap(char const* message, char const* condition, char const* file, int line) {
+[[noreturn]] CRIA_FN_ACC inline void printAndTrap(char const* message, char const* condition, char const* file,
+                                                  int line) {
     printf("cria: %s (%s is false) at %s:%d, in thread %u of block %u\n", message, condition, file, line,
            unsigned{threadIdx.x}, unsigned{blockIdx.x});
     CRIA_IF_TARGET(CRIA_IS_NVIDIA, (__trap(); __builtin_unreachable();), (__builtin_trap();))

@@ -9,7 +9,8 @@ namespace backend {
 template <class Op>
 CRIA_DETAIL_ACC void spendPatience(Acc const& acc) {
     contextOf(acc).patience -= isOneOf<Op, operation::Load, operation::Cas, operation::Exch> ? 64 : 1;
-    if (contextOf(acc).patience < 0) [[unlikely]] pause(acc, 0);
+    if (contextOf(acc).patience < 0) [[unlikely]]
+        pause(acc, 0);
 }
 
 /// All threads of a block take turns on one core, so their shared memory needs no bus lock.
@@ -35,7 +36,9 @@ private:
     }
 
     template <class T>
-    static CRIA_DETAIL_ACC T updated(T old, T compare, T value) { return old == compare ? value : old; }
+    static CRIA_DETAIL_ACC T updated(T old, T compare, T value) {
+        return old == compare ? value : old;
+    }
 };
 
 #if defined(__clang__)
@@ -82,13 +85,15 @@ struct HostAtomic : Builtin {
 
 // Any of the library's own operations in shared memory.
 template <class Op, class T, class Scope>
-struct BuiltinAtomic<Op, T, Scope, Memory::shared, target::Host, When<!std::is_same_v<Op, Update>>> : backend::PlainUpdate<Op> {};
+struct BuiltinAtomic<Op, T, Scope, Memory::shared, target::Host, When<!std::is_same_v<Op, Update>>>
+    : backend::PlainUpdate<Op> {};
 
 // Elsewhere the compiler's atomics, at the cell's exact width and always at system scope.
 template <class Op, class T, class Scope, Memory Where>
-struct BuiltinAtomic<Op, T, Scope, Where, target::Host,
-                     When<Where != Memory::shared && (isAccess<Op> || isOneOf<Op, operation::Exch, operation::Cas> ||
-                                                      (Integer<T> && (isBitwise<Op> || std::is_same_v<Op, operation::Add>)))>>
+struct BuiltinAtomic<
+    Op, T, Scope, Where, target::Host,
+    When<Where != Memory::shared && (isAccess<Op> || isOneOf<Op, operation::Exch, operation::Cas> ||
+                                     (Integer<T> && (isBitwise<Op> || std::is_same_v<Op, operation::Add>)))>>
     : backend::HostAtomic<Op> {};
 
 } // namespace cria::detail

@@ -13,7 +13,9 @@ struct BuiltinBarrier<WholeBarrier, scope::Warp, target::Host> : Builtin {
 template <>
 struct BuiltinBarrier<WholeBarrier, scope::Block, target::Host> : Builtin {
     static CRIA_DETAIL_ACC void sync(Acc const& acc) { count(acc, false); }
-    static CRIA_DETAIL_ACC unsigned count(Acc const& acc, bool vote) { return cpu::syncBlock(backend::blocking(acc), acc.threadIndex(), vote); }
+    static CRIA_DETAIL_ACC unsigned count(Acc const& acc, bool vote) {
+        return cpu::syncBlock(backend::blocking(acc), acc.threadIndex(), vote);
+    }
     static CRIA_DETAIL_ACC bool all(Acc const& acc, bool vote) { return count(acc, !vote) == 0; }
     static CRIA_DETAIL_ACC bool any(Acc const& acc, bool vote) { return count(acc, vote) != 0; }
 };

@@ -9,7 +9,9 @@ namespace cria::detail::backend {
 template <class... Parts>
 struct Bundle {
     template <class Kernel, class... Args>
-    CRIA_DETAIL_ACC void call(Acc const& acc, Kernel const& kernel, Args&... args) { kernel(acc, args...); }
+    CRIA_DETAIL_ACC void call(Acc const& acc, Kernel const& kernel, Args&... args) {
+        kernel(acc, args...);
+    }
 };
 
 template <class First, class... Rest>
@@ -18,13 +20,17 @@ struct Bundle<First, Rest...> {
     Bundle<Rest...> rest;
 
     template <class... Earlier>
-    CRIA_DETAIL_ACC void call(Acc const& acc, Earlier&... earlier) { rest.call(acc, earlier..., first); }
+    CRIA_DETAIL_ACC void call(Acc const& acc, Earlier&... earlier) {
+        rest.call(acc, earlier..., first);
+    }
 };
 
 inline Bundle<> bundle() { return {}; }
 
 template <class First, class... Rest>
-Bundle<First, Rest...> bundle(First const& first, Rest const&... rest) { return {first, bundle(rest...)}; }
+Bundle<First, Rest...> bundle(First const& first, Rest const&... rest) {
+    return {first, bundle(rest...)};
+}
 
 /// Flattened, and working on copies, so that a kernel that never blocks leaves a plain loop that can vectorise.
 template <class Body>
@@ -47,7 +53,8 @@ template <class Body>
 
 template <bool Cover, class Kernel, class... Args>
 KernelInfo& kernelInfo() {
-    static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>), maxThreadsOf<Kernel>(), sizeof(Kernel)};
+    static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>),
+                           maxThreadsOf<Kernel>(), sizeof(Kernel)};
     return info;
 }
 

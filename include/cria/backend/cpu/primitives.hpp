@@ -42,17 +42,21 @@ Place nativePlace(Bytes /*sharedBytes*/) {
 CRIA_DETAIL_ACC unsigned warpSize(Acc const& acc) { return contextOf(acc).warpSize; }
 
 CRIA_DETAIL_ACC bool isShared(Acc const& acc, void const* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(contextOf(acc).shared) < cpu::sharedCapacity;
+    return reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(contextOf(acc).shared) <
+           cpu::sharedCapacity;
 }
 
 template <class T, class Tag>
 CRIA_DETAIL_ACC T* staticShared(Acc const& acc) {
     static char key; // Writable, so that no linker merges two of them.
-    return static_cast<T*>(cpu::staticShared(*contextOf(acc).block, &key, sizeof(SharedStorage<T>), alignof(SharedStorage<T>)));
+    return static_cast<T*>(
+        cpu::staticShared(*contextOf(acc).block, &key, sizeof(SharedStorage<T>), alignof(SharedStorage<T>)));
 }
 
 template <std::size_t Alignment>
-CRIA_DETAIL_ACC void* dynamicShared(Acc const& acc) { return contextOf(acc).shared; }
+CRIA_DETAIL_ACC void* dynamicShared(Acc const& acc) {
+    return contextOf(acc).shared;
+}
 
 template <class Word>
 CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
@@ -62,11 +66,16 @@ CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
 }
 
 template <class Order>
-inline constexpr int hostOrder = isSeqCst<Order> ? __ATOMIC_SEQ_CST : isRelaxed<Order> ? __ATOMIC_RELAXED
-    : !Order::releases ? __ATOMIC_ACQUIRE : !Order::acquires ? __ATOMIC_RELEASE : __ATOMIC_ACQ_REL;
+inline constexpr int hostOrder = isSeqCst<Order>    ? __ATOMIC_SEQ_CST
+                                 : isRelaxed<Order> ? __ATOMIC_RELAXED
+                                 : !Order::releases ? __ATOMIC_ACQUIRE
+                                 : !Order::acquires ? __ATOMIC_RELEASE
+                                                    : __ATOMIC_ACQ_REL;
 
 template <class Scope, class Order>
-CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) { __atomic_thread_fence(hostOrder<Order>); }
+CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
+    __atomic_thread_fence(hostOrder<Order>);
+}
 
 CRIA_DETAIL_ACC void pause(Acc const& acc, unsigned /*nanoseconds*/) {
     contextOf(acc).patience = Context::fullPatience;

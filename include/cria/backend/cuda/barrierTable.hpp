@@ -8,7 +8,9 @@ namespace cria::detail {
 
 template <class Target>
 struct BuiltinBarrier<WholeBarrier, scope::Warp, Target> : Builtin {
-    static CRIA_DETAIL_ACC void sync(Acc const& /*acc*/, LaneMask lanes) { __syncwarp(static_cast<unsigned>(lanes.bits())); }
+    static CRIA_DETAIL_ACC void sync(Acc const& /*acc*/, LaneMask lanes) {
+        __syncwarp(static_cast<unsigned>(lanes.bits()));
+    }
 };
 
 template <class Target>
@@ -26,12 +28,18 @@ struct BuiltinBarrier<WholeBarrier, scope::Cluster, Target, When<Target::provide
 template <class Target>
 struct BuiltinBarrier<SplitBarrier, scope::Block, Target, When<Target::provides(target::sm80)>> : Builtin {
     static CRIA_DETAIL_ACC void init(Acc const& /*acc*/, void* word, unsigned threads) {
-        asm volatile("mbarrier.init.shared.b64 [%0], %1;" : : "r"(backend::sharedAddress(word)), "r"(threads) : "memory");
+        asm volatile("mbarrier.init.shared.b64 [%0], %1;"
+                     :
+                     : "r"(backend::sharedAddress(word)), "r"(threads)
+                     : "memory");
     }
 
     static CRIA_DETAIL_ACC std::uint64_t arrive(Acc const& /*acc*/, void* word) {
         std::uint64_t state = 0;
-        asm volatile("mbarrier.arrive.shared.b64 %0, [%1];" : "=l"(state) : "r"(backend::sharedAddress(word)) : "memory");
+        asm volatile("mbarrier.arrive.shared.b64 %0, [%1];"
+                     : "=l"(state)
+                     : "r"(backend::sharedAddress(word))
+                     : "memory");
         return state;
     }
 
@@ -49,13 +57,17 @@ struct BuiltinBarrier<SplitBarrier, scope::Block, Target, When<Target::provides(
     static CRIA_DETAIL_ACC void wait(Acc const& /*acc*/, void* word, std::uint64_t state) {
         for (unsigned done = 0; done == 0;)
             asm volatile(CRIA_DETAIL_PTX_WAIT ".shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-                         : "=r"(done) : "r"(backend::sharedAddress(word)), "l"(state) : "memory");
+                         : "=r"(done)
+                         : "r"(backend::sharedAddress(word)), "l"(state)
+                         : "memory");
     }
 
     static CRIA_DETAIL_ACC void waitParity(Acc const& /*acc*/, void* word, unsigned parity) {
         for (unsigned done = 0; done == 0;)
             asm volatile(CRIA_DETAIL_PTX_WAIT ".parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-                         : "=r"(done) : "r"(backend::sharedAddress(word)), "r"(parity) : "memory");
+                         : "=r"(done)
+                         : "r"(backend::sharedAddress(word)), "r"(parity)
+                         : "memory");
     }
 #undef CRIA_DETAIL_PTX_WAIT
 };

@@ -3,6 +3,11 @@
 #include <cria/backend/cuda/primitives.hpp>
 
 // NVIDIA's asynchronous copies. `barrier` is always an mbarrier.
+#if TUNE_F == 1
+#define TUNE_FENCE ""
+#else
+#define TUNE_FENCE "fence.proxy.async.shared::cta; "
+#endif
 namespace cria::detail {
 
 template <class Target>
@@ -14,9 +19,15 @@ struct BuiltinCopy<ThreadCopy, Target, When<Target::provides(target::sm80)>> : B
     static CRIA_DETAIL_ACC void start(Acc const& /*acc*/, Word* to, Word const* from) {
         std::uint64_t const source = __cvta_generic_to_global(from);
         if constexpr (sizeof(Word) == 16)
-            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"(backend::sharedAddress(to)), "l"(source) : "memory");
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+                         :
+                         : "r"(backend::sharedAddress(to)), "l"(source)
+                         : "memory");
         else
-            asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" : : "r"(backend::sharedAddress(to)), "l"(source), "n"(sizeof(Word)) : "memory");
+            asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                         :
+                         : "r"(backend::sharedAddress(to)), "l"(source), "n"(sizeof(Word))
+                         : "memory");
     }
 
     static CRIA_DETAIL_ACC void wait(Acc const& /*acc*/) { asm volatile("cp.async.wait_all;" : : : "memory"); }
@@ -26,18 +37,26 @@ struct BuiltinCopy<ThreadCopy, Target, When<Target::provides(target::sm80)>> : B
     }
 
     static CRIA_DETAIL_ACC void tieAndArrive(Acc const& /*acc*/, void* barrier) {
-        asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" : : "r"(backend::sharedAddress(barrier)) : "memory");
+        asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];"
+                     :
+                     : "r"(backend::sharedAddress(barrier))
+                     : "memory");
     }
 };
 
 // Addresses and size are multiples of 16. The barrier's phase stays open until the bytes have landed.
 template <class Target>
 struct BuiltinCopy<BulkCopy, Target, When<Target::provides(target::sm90)>> : Builtin {
-    static CRIA_DETAIL_ACC void start(Acc const& /*acc*/, void* to, void const* from, std::uint32_t bytes, void* barrier) {
+    static CRIA_DETAIL_ACC void start(Acc const& /*acc*/, void* to, void const* from, std::uint32_t bytes,
+                                      void* barrier) {
         // The copy engine is another proxy: without the fence it need not see the block's earlier ordinary writes.
-        asm volatile("fence.proxy.async; mbarrier.expect_tx.shared.b64 [%3], %2; "
+        asm volatile(TUNE_FENCE
+                     "mbarrier.expect_tx.shared.b64 [%3], %2; "
                      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
-                     : : "r"(backend::sharedAddress(to)), "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(backend::sharedAddress(barrier)) : "memory");
+                     :
+                     : "r"(backend::sharedAddress(to)), "l"(__cvta_generic_to_global(from)), "r"(bytes),
+                       "r"(backend::sharedAddress(barrier))
+                     : "memory");
     }
 };
 

@@ -47,11 +47,16 @@ CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
 
 // Inline assembly takes only literals, so each qualifier is chosen by a ladder that passes the text on to `next`.
 // PTX has no warp scope.
-#define CRIA_DETAIL_PTX_WITH_SCOPE(next, head, ...) \
-    if constexpr (Scope::width <= scope::Block::width) { next(head ".cta", __VA_ARGS__) } \
-    else if constexpr (Scope::width == scope::Cluster::width) { next(head CRIA_DETAIL_PTX_CLUSTER, __VA_ARGS__) } \
-    else if constexpr (Scope::width == scope::Device::width) { next(head ".gpu", __VA_ARGS__) } \
-    else { next(head ".sys", __VA_ARGS__) }
+#define CRIA_DETAIL_PTX_WITH_SCOPE(next, head, ...)               \
+    if constexpr (Scope::width <= scope::Block::width) {          \
+        next(head ".cta", __VA_ARGS__)                            \
+    } else if constexpr (Scope::width == scope::Cluster::width) { \
+        next(head CRIA_DETAIL_PTX_CLUSTER, __VA_ARGS__)           \
+    } else if constexpr (Scope::width == scope::Device::width) {  \
+        next(head ".gpu", __VA_ARGS__)                            \
+    } else {                                                      \
+        next(head ".sys", __VA_ARGS__)                            \
+    }
 #define CRIA_DETAIL_PTX_EMIT(head, ...) asm volatile(head __VA_ARGS__ : "memory");
 
 template <class Scope, class Order>
@@ -69,8 +74,8 @@ CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
 
 /// Lets other threads run, for about this long.
 CRIA_DETAIL_ACC void pause(Acc const& /*acc*/, [[maybe_unused]] unsigned nanoseconds) {
-    CRIA_DISPATCH_TARGET(CRIA_PROVIDES_SM_70, (asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));),
-                         CRIA_IS_DEVICE, (for (long long const start = clock64(); clock64() - start < nanoseconds;) {}))
+    CRIA_DISPATCH_TARGET(CRIA_PROVIDES_SM_70, (asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));), CRIA_IS_DEVICE,
+                         (for (long long const start = clock64(); clock64() - start < nanoseconds;){}))
 }
 
 CRIA_DETAIL_ACC void exitThread(Acc const& /*acc*/) { asm volatile("exit;" : : : "memory"); }

@@ -3,17 +3,25 @@
 #include <cria/backend/cuda/primitives.hpp>
 
 // One statement of PTX, given the Scope, Where and Semantics in force.
-#define CRIA_DETAIL_PTX_WITH_SPACE(head, ...) \
-    if constexpr (Where == Memory::shared) { CRIA_DETAIL_PTX_EMIT(head ".shared", __VA_ARGS__) } \
-    else { CRIA_DETAIL_PTX_EMIT(head ".global", __VA_ARGS__) }
+#define CRIA_DETAIL_PTX_WITH_SPACE(head, ...)             \
+    if constexpr (Where == Memory::shared) {              \
+        CRIA_DETAIL_PTX_EMIT(head ".shared", __VA_ARGS__) \
+    } else {                                              \
+        CRIA_DETAIL_PTX_EMIT(head ".global", __VA_ARGS__) \
+    }
 #define CRIA_DETAIL_PTX_SCOPED(...) CRIA_DETAIL_PTX_WITH_SCOPE(CRIA_DETAIL_PTX_WITH_SPACE, __VA_ARGS__)
 
 #if CRIA_PROVIDES_SM_70
-#define CRIA_DETAIL_PTX_ATOM(head, ...) \
-    if constexpr (isRelaxed<Semantics>) { CRIA_DETAIL_PTX_SCOPED(head ".relaxed", __VA_ARGS__) } \
-    else if constexpr (!Semantics::releases) { CRIA_DETAIL_PTX_SCOPED(head ".acquire", __VA_ARGS__) } \
-    else if constexpr (!Semantics::acquires) { CRIA_DETAIL_PTX_SCOPED(head ".release", __VA_ARGS__) } \
-    else { CRIA_DETAIL_PTX_SCOPED(head ".acq_rel", __VA_ARGS__) }
+#define CRIA_DETAIL_PTX_ATOM(head, ...)                      \
+    if constexpr (isRelaxed<Semantics>) {                    \
+        CRIA_DETAIL_PTX_SCOPED(head ".relaxed", __VA_ARGS__) \
+    } else if constexpr (!Semantics::releases) {             \
+        CRIA_DETAIL_PTX_SCOPED(head ".acquire", __VA_ARGS__) \
+    } else if constexpr (!Semantics::acquires) {             \
+        CRIA_DETAIL_PTX_SCOPED(head ".release", __VA_ARGS__) \
+    } else {                                                 \
+        CRIA_DETAIL_PTX_SCOPED(head ".acq_rel", __VA_ARGS__) \
+    }
 #define CRIA_DETAIL_PTX_ACCESS CRIA_DETAIL_PTX_ATOM
 #elif CRIA_IS_DEVICE
 #if CRIA_PROVIDES_SM_60
@@ -35,8 +43,8 @@ template <class Op, class T, class Scope, Memory Where, class Semantics>
 CRIA_DETAIL_ACC Bits<T> ptxAtom([[maybe_unused]] std::uint64_t at, [[maybe_unused]] Bits<T> value) {
     using namespace operation;
     Bits<T> old{};
-#define CRIA_DETAIL_ROW(Operation, Type, registers, text) \
-    if constexpr (std::is_same_v<Op, Operation> && std::is_same_v<T, Type>) { \
+#define CRIA_DETAIL_ROW(Operation, Type, registers, text)                                                        \
+    if constexpr (std::is_same_v<Op, Operation> && std::is_same_v<T, Type>) {                                    \
         CRIA_DETAIL_PTX_ATOM("atom", "." text " %0, [%1], %2;" : "=" registers(old) : "l"(at), registers(value)) \
     }
     using Half2 = Pack<Half, 2>;
@@ -145,13 +153,16 @@ struct PtxAtomic : Builtin {
     static CRIA_DETAIL_ACC auto apply(Acc const& acc, T* cell, Operands... operands) {
         // PTX spells sequential consistency as fence.sc, followed by an acquire for anything that reads.
         constexpr bool stores = std::is_same_v<Op, operation::Store>;
-        using Semantics = std::conditional_t<isSeqCst<Order>, std::conditional_t<stores, order::Relaxed, order::Acquire>, Order>;
+        using Semantics =
+            std::conditional_t<isSeqCst<Order>, std::conditional_t<stores, order::Relaxed, order::Acquire>, Order>;
         if constexpr (isSeqCst<Order>) fence<Scope, Order>(acc);
 
-        std::uint64_t const at = Where == Memory::shared ? __cvta_generic_to_shared(cell) : __cvta_generic_to_global(cell);
+        std::uint64_t const at =
+            Where == Memory::shared ? __cvta_generic_to_shared(cell) : __cvta_generic_to_global(cell);
         if constexpr (stores) return ptxStore<T, Scope, Where, Semantics>(at, operands...);
         else if constexpr (std::is_same_v<Op, operation::Load>) return ptxLoad<T, Scope, Where, Semantics>(at);
-        else if constexpr (std::is_same_v<Op, operation::Cas>) return ptxCas<T, Scope, Where, Semantics>(at, operands...);
+        else if constexpr (std::is_same_v<Op, operation::Cas>)
+            return ptxCas<T, Scope, Where, Semantics>(at, operands...);
         else return bitCast<T>(ptxAtom<Op, T, Scope, Where, Semantics>(at, bitCast<Bits<T>>(operands)...));
     }
 };

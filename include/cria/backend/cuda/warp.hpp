@@ -28,7 +28,8 @@ struct BuiltinWarp<ClampedShuffle, std::uint32_t, Target> : Builtin {
     static CRIA_DETAIL_ACC std::uint32_t apply(std::uint32_t word, unsigned n, unsigned lastLane) {
         std::uint32_t result = 0;
 #define CRIA_DETAIL_ROW(mode, text, clamp) \
-    if constexpr (Mode == Shuffle::mode) asm volatile("shfl.sync." text ".b32 %0, %1, %2, %3, -1;" : "=r"(result) : "r"(word), "r"(n), "r"(clamp));
+    if constexpr (Mode == Shuffle::mode)   \
+        asm volatile("shfl.sync." text ".b32 %0, %1, %2, %3, -1;" : "=r"(result) : "r"(word), "r"(n), "r"(clamp));
         CRIA_DETAIL_ROW(index, "idx", lastLane)
         CRIA_DETAIL_ROW(up, "up", 0)
         CRIA_DETAIL_ROW(down, "down", lastLane)
@@ -42,7 +43,8 @@ template <class T, class Target>
 struct BuiltinWarp<Match, T, Target, When<isWord<T> && Target::provides(target::sm70)>> : Builtin {
     static CRIA_DETAIL_ACC LaneMask apply(LaneMask lanes, T word) {
         unsigned peers = 0;
-        if constexpr (sizeof(T) == 4) asm volatile("match.any.sync.b32 %0, %1, %2;" : "=r"(peers) : "r"(word), "r"(backend::memberMask(lanes)));
+        if constexpr (sizeof(T) == 4)
+            asm volatile("match.any.sync.b32 %0, %1, %2;" : "=r"(peers) : "r"(word), "r"(backend::memberMask(lanes)));
         else asm volatile("match.any.sync.b64 %0, %1, %2;" : "=r"(peers) : "l"(word), "r"(backend::memberMask(lanes)));
         return LaneMask{peers};
     }
@@ -50,11 +52,12 @@ struct BuiltinWarp<Match, T, Target, When<isWord<T> && Target::provides(target::
 
 // redux takes 32-bit integers.
 template <class Op, class T, class Target>
-struct BuiltinWarp<Op, T, Target, When<isOneOf<T, std::int32_t, std::uint32_t> && Target::provides(target::sm80) &&
-                                       (std::is_same_v<Op, operation::Add> || isExtreme<Op> || isBitwise<Op>)>> : Builtin {
+struct BuiltinWarp<Op, T, Target,
+                   When<isOneOf<T, std::int32_t, std::uint32_t> && Target::provides(target::sm80) &&
+                        (std::is_same_v<Op, operation::Add> || isExtreme<Op> || isBitwise<Op>)>> : Builtin {
     static CRIA_DETAIL_ACC T apply(LaneMask lanes, T value) {
         T result = 0;
-#define CRIA_DETAIL_ROW(Operation, condition, text) \
+#define CRIA_DETAIL_ROW(Operation, condition, text)                        \
     if constexpr (std::is_same_v<Op, operation::Operation> && (condition)) \
         asm volatile("redux.sync." text " %0, %1, %2;" : "=r"(result) : "r"(value), "r"(backend::memberMask(lanes)));
         CRIA_DETAIL_ROW(Add, true, "add.u32")

@@ -7,7 +7,9 @@ namespace cria::detail::backend {
 /// The block barrier, which CUDA and HIP spell alike.
 struct SyncThreads : Builtin {
     static CRIA_DETAIL_ACC void sync(Acc const& /*acc*/) { __syncthreads(); }
-    static CRIA_DETAIL_ACC unsigned count(Acc const& /*acc*/, bool vote) { return static_cast<unsigned>(__syncthreads_count(vote ? 1 : 0)); }
+    static CRIA_DETAIL_ACC unsigned count(Acc const& /*acc*/, bool vote) {
+        return static_cast<unsigned>(__syncthreads_count(vote ? 1 : 0));
+    }
     static CRIA_DETAIL_ACC bool all(Acc const& /*acc*/, bool vote) { return __syncthreads_and(vote ? 1 : 0) != 0; }
     static CRIA_DETAIL_ACC bool any(Acc const& /*acc*/, bool vote) { return __syncthreads_or(vote ? 1 : 0) != 0; }
 };

@@ -65,8 +65,9 @@ template <bool Cover, class Kernel, class... Args>
 KernelInfo& kernelInfo() {
     constexpr unsigned own = maxThreadsOf<Kernel>();
     constexpr unsigned bound = own == 0 && Cover ? 256 : own;
-    static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>),
-                           bound, sizeof(Kernel)};
+    static KernelInfo info{signatureOf<Kernel>(),
+                           reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>), bound,
+                           sizeof(Kernel)};
     return info;
 }
 

@@ -7,10 +7,10 @@
     __launch_bounds__((threads) == 0 ? 1024 : (threads), ::cria::detail::backend::wavesPerSimd(threads, blocks))
 
 // The builtins that name a scope take only a string literal. A cluster is always one block here.
-#define CRIA_DETAIL_AMD_WITH_SCOPE(builtin, ...) \
-    if constexpr (Scope::width == scope::Warp::width) return builtin(__VA_ARGS__, "wavefront"); \
+#define CRIA_DETAIL_AMD_WITH_SCOPE(builtin, ...)                                                        \
+    if constexpr (Scope::width == scope::Warp::width) return builtin(__VA_ARGS__, "wavefront");         \
     else if constexpr (Scope::width <= scope::Cluster::width) return builtin(__VA_ARGS__, "workgroup"); \
-    else if constexpr (Scope::width == scope::Device::width) return builtin(__VA_ARGS__, "agent"); \
+    else if constexpr (Scope::width == scope::Device::width) return builtin(__VA_ARGS__, "agent");      \
     else return builtin(__VA_ARGS__, "");
 
 namespace cria::detail::backend {
@@ -40,7 +40,7 @@ CRIA_FN_HOST_ACC constexpr unsigned wavesPerSimd(unsigned threads, unsigned bloc
     return blocks == 0 ? 1 : ceilDiv(blocks * ceilDiv(threads, KernelTarget::warpSize), 4U);
 }
 
-CRIA_DETAIL_ACC unsigned warpSize(Acc const& /*acc*/) { return __builtin_amdgcn_wavefrontsize(); }
+CRIA_DETAIL_ACC unsigned warpSize(Acc const& /*acc*/) { return KernelTarget::warpSize; }
 
 CRIA_DETAIL_ACC bool isShared(Acc const& /*acc*/, void const* pointer) {
     return __builtin_amdgcn_is_shared((__attribute__((address_space(0))) void const*)pointer);
@@ -57,10 +57,15 @@ CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
 template <class Scope, class Order>
 CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
     // The builtin cannot take an order that depends on a template's parameter.
-    if constexpr (isSeqCst<Order>) { CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_SEQ_CST) }
-    else if constexpr (!Order::releases) { CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_ACQUIRE) }
-    else if constexpr (!Order::acquires) { CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_RELEASE) }
-    else { CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_ACQ_REL) }
+    if constexpr (isSeqCst<Order>) {
+        CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_SEQ_CST)
+    } else if constexpr (!Order::releases) {
+        CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_ACQUIRE)
+    } else if constexpr (!Order::acquires) {
+        CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_RELEASE)
+    } else {
+        CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_ACQ_REL)
+    }
 }
 
 /// Lets other waves run, for about this long. s_sleep counts in units of 64 cycles.

@@ -5,9 +5,10 @@
 namespace cria::detail::backend {
 
 template <class Scope>
-inline constexpr int hipScope = Scope::width == scope::Warp::width ? __HIP_MEMORY_SCOPE_WAVEFRONT
-    : Scope::width <= scope::Cluster::width ? __HIP_MEMORY_SCOPE_WORKGROUP
-    : Scope::width == scope::Device::width ? __HIP_MEMORY_SCOPE_AGENT : __HIP_MEMORY_SCOPE_SYSTEM;
+inline constexpr int hipScope = Scope::width == scope::Warp::width      ? __HIP_MEMORY_SCOPE_WAVEFRONT
+                                : Scope::width <= scope::Cluster::width ? __HIP_MEMORY_SCOPE_WORKGROUP
+                                : Scope::width == scope::Device::width  ? __HIP_MEMORY_SCOPE_AGENT
+                                                                        : __HIP_MEMORY_SCOPE_SYSTEM;
 
 /// A pointer that names its address space never becomes a flat instruction.
 template <Memory Where, class T>
@@ -20,7 +21,8 @@ CRIA_DETAIL_ACC auto inSpace(T* cell) {
 // Say what is known of this cell instead.
 #if __has_extension(clang_atomic_attributes)
 #define CRIA_DETAIL_AMD_ON_ANY_MEMORY [[clang::atomic(fine_grained_memory, no_remote_memory, no_ignore_denormal_mode)]]
-#define CRIA_DETAIL_AMD_ON_DEVICE_MEMORY [[clang::atomic(no_fine_grained_memory, no_remote_memory, ignore_denormal_mode)]]
+#define CRIA_DETAIL_AMD_ON_DEVICE_MEMORY \
+    [[clang::atomic(no_fine_grained_memory, no_remote_memory, ignore_denormal_mode)]]
 #else
 #define CRIA_DETAIL_AMD_ON_ANY_MEMORY
 #define CRIA_DETAIL_AMD_ON_DEVICE_MEMORY
@@ -36,14 +38,16 @@ struct ScopedAtomic : Builtin {
 
     template <class Order, class T>
     static CRIA_DETAIL_ACC T apply(Acc const& /*acc*/, T* cell, T compare, T value) {
-        __hip_atomic_compare_exchange_strong(inSpace<Where>(cell), &compare, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, hipScope<Scope>);
+        __hip_atomic_compare_exchange_strong(inSpace<Where>(cell), &compare, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                             hipScope<Scope>);
         return compare;
     }
 
     template <class Order, class T>
     static CRIA_DETAIL_ACC auto apply(Acc const& /*acc*/, T* cell, T value) {
-#define CRIA_DETAIL_ROW(Operation, builtin) \
-    if constexpr (std::is_same_v<Op, operation::Operation>) return builtin(inSpace<Where>(cell), value, __ATOMIC_RELAXED, hipScope<Scope>);
+#define CRIA_DETAIL_ROW(Operation, builtin)                 \
+    if constexpr (std::is_same_v<Op, operation::Operation>) \
+        return builtin(inSpace<Where>(cell), value, __ATOMIC_RELAXED, hipScope<Scope>);
         CRIA_DETAIL_AMD_ON_ANY_MEMORY {
             CRIA_DETAIL_ROW(Store, __hip_atomic_store)
             CRIA_DETAIL_ROW(Exch, __hip_atomic_exchange)
@@ -74,7 +78,8 @@ struct WrappingCounter : Builtin {
 struct CoarseGrainedAdd : Builtin {
     template <class Order, class T>
     static CRIA_DETAIL_ACC T apply(Acc const& /*acc*/, T* cell, T value) {
-        if constexpr (std::is_same_v<T, float>) return __builtin_amdgcn_global_atomic_fadd_f32(inSpace<Memory::device>(cell), value);
+        if constexpr (std::is_same_v<T, float>)
+            return __builtin_amdgcn_global_atomic_fadd_f32(inSpace<Memory::device>(cell), value);
         else return __builtin_amdgcn_global_atomic_fadd_f64(inSpace<Memory::device>(cell), value);
     }
 };
@@ -84,7 +89,8 @@ struct PackedHalfAdd : Builtin {
     template <class Order, class T>
     static CRIA_DETAIL_ACC T apply(Acc const& /*acc*/, T* cell, T value) {
         using Pair = std::conditional_t<std::is_same_v<T, T>, _Float16 __attribute__((ext_vector_type(2))), T>;
-        return bitCast<T>(__builtin_amdgcn_global_atomic_fadd_v2f16(inSpace<Memory::device>(reinterpret_cast<Pair*>(cell)), bitCast<Pair>(value)));
+        return bitCast<T>(__builtin_amdgcn_global_atomic_fadd_v2f16(
+            inSpace<Memory::device>(reinterpret_cast<Pair*>(cell)), bitCast<Pair>(value)));
     }
 };
 

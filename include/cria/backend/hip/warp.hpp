@@ -20,7 +20,8 @@ CRIA_DETAIL_ACC LaneMask ballot(Acc const& /*acc*/, LaneMask lanes, bool vote) {
 /// The result is arbitrary if `source` is not among `lanes`.
 CRIA_DETAIL_ACC std::uint32_t shuffle(Acc const& /*acc*/, LaneMask lanes, std::uint32_t word, unsigned source) {
     CRIA_DETAIL_AMD_TOGETHER(lanes);
-    return static_cast<std::uint32_t>(__builtin_amdgcn_ds_bpermute(static_cast<int>(source * 4), static_cast<int>(word)));
+    return static_cast<std::uint32_t>(
+        __builtin_amdgcn_ds_bpermute(static_cast<int>(source * 4), static_cast<int>(word)));
 }
 
 } // namespace cria::detail::backend

@@ -38,8 +38,10 @@ template <class T, std::size_t N>
 inline constexpr bool isFloatingPack<Pack<T, N>> = Floating<T> && (N & (N - 1)) == 0;
 
 template <class Op, class T>
-inline constexpr bool takesType = movesBits<Op> ? std::is_trivially_copyable_v<T> && sizeof(T) == alignof(T) && sizeof(T) <= 16
-    : Integer<T> || (!needsInteger<Op> && Floating<T>) || (std::is_same_v<Op, operation::Add> && isFloatingPack<T>);
+inline constexpr bool takesType =
+    movesBits<Op>
+        ? std::is_trivially_copyable_v<T> && sizeof(T) == alignof(T) && sizeof(T) <= 16
+        : Integer<T> || (!needsInteger<Op> && Floating<T>) || (std::is_same_v<Op, operation::Add> && isFloatingPack<T>);
 
 template <class Op, class Cell, class Order, class... Values>
 struct AtomicRules {
@@ -55,10 +57,14 @@ struct AtomicRules {
     static constexpr bool valid = typed && writable && exact && converts && loadOrdered && storeOrdered;
 
     static_assert(!onBool, "cria: a bool has no atomic arithmetic; use atomicExch, or an 8-bit integer");
-    static_assert(typed || !movesBits<Op>, "cria: this atomic needs a trivially copyable type of 1, 2, 4, 8 or 16 bytes that is aligned to its size");
-    static_assert(typed || onBool || !needsInteger<Op>, "cria: atomicAnd, atomicOr, atomicXor, atomicInc and atomicDec need an integer type");
+    static_assert(
+        typed || !movesBits<Op>,
+        "cria: this atomic needs a trivially copyable type of 1, 2, 4, 8 or 16 bytes that is aligned to its size");
+    static_assert(typed || onBool || !needsInteger<Op>,
+                  "cria: atomicAnd, atomicOr, atomicXor, atomicInc and atomicDec need an integer type");
     static_assert(typed || onBool || movesBits<Op> || needsInteger<Op>,
-                  "cria: atomic arithmetic needs an integer, float, double, Half or BFloat16; atomicAdd also takes a Pack of 2^n floating values");
+                  "cria: atomic arithmetic needs an integer, float, double, Half or BFloat16; atomicAdd also takes a "
+                  "Pack of 2^n floating values");
     static_assert(writable, "cria: this atomic writes, so its pointer cannot be const");
     static_assert(exact, "cria: a floating value would be truncated in an integer cell; convert it first");
     static_assert(!typed || converts, "cria: the value does not convert to the cell's type");

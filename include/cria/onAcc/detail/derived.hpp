@@ -13,14 +13,17 @@ struct Derived {
         if constexpr (isBitwise<Op> && sizeof(T) < 4) {
             return R::template With<Op, std::uint32_t>::isNative;
         } else if constexpr (isExtreme<Op> && isOneOf<T, float, double>) {
-            return R::template With<Op, std::make_signed_t<Bits<T>>>::isNative && R::template With<Opposite<Op>, Bits<T>>::isNative;
+            return R::template With<Op, std::make_signed_t<Bits<T>>>::isNative &&
+                   R::template With<Opposite<Op>, Bits<T>>::isNative;
         } else {
             return false;
         }
     }
 
     template <class R>
-    static CRIA_FN_HOST_ACC constexpr Lowering lowering() { return Lowering::derived; }
+    static CRIA_FN_HOST_ACC constexpr Lowering lowering() {
+        return Lowering::derived;
+    }
 
     template <class R, class Order, class T>
     static CRIA_DETAIL_ACC T run(Acc const& acc, T* cell, T value) {
@@ -48,18 +51,16 @@ private:
         auto* const word = reinterpret_cast<Bits<T>*>(cell);
         auto const bits = bitCast<Bits<T>>(value);
 
-        if constexpr (isRelaxed<Order>) {
-            Bits<T> const seen = builtin<R, operation::Load>(acc, word);
-            if (bitCast<Bits<T>>(Op{}(bitCast<T>(seen), value)) == seen) return bitCast<T>(seen);
-        } else {
-            if (isNan(value)) return bitCast<T>(builtin<R, operation::Add, Order>(acc, word, Bits<T>{0}));
-        }
+        if (isNan(value)) return bitCast<T>(builtin<R, operation::Add, Order>(acc, word, Bits<T>{0}));
         for (;;) {
-            T const old = hasSign(value) ? bitCast<T>(builtin<R, Opposite<Op>, Order>(acc, word, bits))
-                                         : bitCast<T>(builtin<R, Op, Order>(acc, reinterpret_cast<Signed*>(cell), bitCast<Signed>(value)));
+            T const old =
+                hasSign(value)
+                    ? bitCast<T>(builtin<R, Opposite<Op>, Order>(acc, word, bits))
+                    : bitCast<T>(builtin<R, Op, Order>(acc, reinterpret_cast<Signed*>(cell), bitCast<Signed>(value)));
             // A stored NaN of one sign beats every number as an integer, so it has to be swapped out.
             bool const stuck = isNan(old) && hasSign(old) == std::is_same_v<Op, operation::Min>;
-            if (!stuck) [[likely]] return old;
+            if (!stuck) [[likely]]
+                return old;
             auto const nan = bitCast<Bits<T>>(old);
             if (builtin<R, operation::Cas, Order>(acc, word, nan, bits) == nan) return old;
         }

@@ -8,6 +8,12 @@
 #ifndef TUNE_SOLO
 #define TUNE_SOLO 2
 #endif
+#ifndef TUNE_SHARED
+#define TUNE_SHARED 4
+#endif
+#ifndef TUNE_ROUND
+#define TUNE_ROUND 600
+#endif
 #ifndef TUNE_FREE
 #define TUNE_FREE 1
 #endif
@@ -44,7 +50,8 @@ struct UserStep {
 template <class R, class Order, class Step>
 class CasLoop {
     using T = typename R::T;
-    using Word = std::conditional_t<sizeof(T) >= 4 || R::template With<operation::Cas, Bits<T>>::isNative, Bits<T>, std::uint32_t>;
+    using Word = std::conditional_t<sizeof(T) >= 4 || R::template With<operation::Cas, Bits<T>>::isNative, Bits<T>,
+                                    std::uint32_t>;
     using Place = CellInWord<T, Word>;
 
 public:
@@ -52,25 +59,35 @@ public:
 
     CRIA_DETAIL_ACC T run() {
         if constexpr (backend::lanesRunTogether) {
-            if (!isCrowded(acc_, backend::activeLanes(acc_), place_.word()) || changesNothing()) {
-                CRIA_UNROLL(1)
-                for (int attempt = 0; attempt < TUNE_SOLO; ++attempt)
+            // In global memory the look at the neighbours hides behind the load. In shared memory a retry is cheaper.
+            constexpr bool isShared = R::where == Memory::shared;
+            if (isShared || !crowded() || changesNothing()) {
+                for (int attempt = 0; attempt < (isShared ? TUNE_SHARED : TUNE_SOLO); ++attempt)
                     if (tryAlone()) return place_.in(seen_);
             }
-            return runTogether();
+            if constexpr (isShared) return crowded() ? runTogether() : runAlone();
+            else return runTogether();
         } else {
-            while (!tryAlone()) {}
-            return place_.in(seen_);
+            return runAlone();
         }
     }
 
 private:
+    CRIA_DETAIL_ACC T runAlone() {
+        while (!tryAlone()) {}
+        return place_.in(seen_);
+    }
+
     [[nodiscard]] CRIA_DETAIL_ACC Word load() const { return builtin<R, operation::Load>(acc_, place_.word()); }
+    [[nodiscard]] CRIA_DETAIL_ACC bool crowded() const {
+        return isCrowded<R::where>(acc_, backend::activeLanes(acc_), place_.word());
+    }
     [[nodiscard]] CRIA_DETAIL_ACC Word next() const { return place_.replaced(seen_, step_(place_.in(seen_))); }
 
     // Worth asking before lanes combine only where it is often so.
     [[nodiscard]] CRIA_DETAIL_ACC bool changesNothing() const {
-        if constexpr (isRelaxed<Order> && (isExtreme<typename R::Op> || std::is_same_v<typename R::Op, operation::Cas>)) return next() == seen_;
+        if constexpr (isRelaxed<Order> && (isExtreme<typename R::Op> || std::is_same_v<typename R::Op, operation::Cas>))
+            return next() == seen_;
         else return false;
     }
 
@@ -89,19 +106,23 @@ private:
     /// Applies the steps of `peers` to `value` in lane order, which keeps floating sums serial. Sets `own` to the
     /// value before the caller's step.
     CRIA_DETAIL_ACC T applyInTurn(LaneMask lanes, MaskWord peers, unsigned rounds, T value, T& own) const {
-        CRIA_UNROLL(4)
-        for (unsigned round = 0; round < rounds; ++round, peers &= peers - 1) {
-            unsigned const source = firstOf(peers);
-            bool const isOwn = source == onAcc::warp::lane(acc_);
+        auto const turn = [&](unsigned source, bool isPeer) {
+            bool const isOwn = isPeer && source == onAcc::warp::lane(acc_);
             if (isOwn) own = value;
-            if constexpr (Step::portable) {
-                // These shuffles do not depend on the value, so they overlap.
-                T const stepped = shuffleValue(acc_, lanes, step_, source)(value);
-                if (peers != 0) value = stepped;
-            } else {
-                T const stepped = shuffleValue(acc_, lanes, isOwn ? step_(value) : value, source);
-                if (peers != 0) value = stepped;
-            }
+            T stepped = value;
+            // A portable step's shuffle does not depend on the value, so several overlap.
+            if constexpr (Step::portable) stepped = shuffleValue(acc_, lanes, step_, source)(value);
+            else stepped = shuffleValue(acc_, lanes, isOwn ? step_(value) : value, source);
+            if (isPeer) value = stepped;
+        };
+        // Going through all lanes is quicker than finding many peers one by one.
+        if (Step::portable && rounds > 12) {
+            CRIA_UNROLL(16)
+            for (unsigned source = 0; source < onAcc::warp::size(acc_); ++source)
+                turn(source, (peers >> source & 1U) != 0);
+        } else {
+            CRIA_UNROLL(2)
+            for (unsigned round = 0; round < rounds; ++round, peers &= peers - 1) turn(firstOf(peers), peers != 0);
         }
         return value;
     }
@@ -118,10 +139,13 @@ private:
         MaskWord cellPeers = 0;
         CRIA_UNROLL()
         for (unsigned rank = 0; rank < Place::cellsPerWord; ++rank) {
-            cells[rank] = Place::cellsPerWord == 1 ? wordPeers : wordPeers & wordOf(backend::ballot(acc_, lanes, place_.rank() == rank));
+            cells[rank] = Place::cellsPerWord == 1
+                              ? wordPeers
+                              : wordPeers & wordOf(backend::ballot(acc_, lanes, place_.rank() == rank));
             if (place_.rank() == rank) cellPeers = cells[rank];
         }
-        auto const rounds = onAcc::warp::reduce(acc_, static_cast<unsigned>(countOnes(cellPeers)), operation::Max{}, lanes);
+        auto const rounds =
+            onAcc::warp::reduce(acc_, static_cast<unsigned>(countOnes(cellPeers)), operation::Max{}, lanes);
 
         // The leader releases and acquires for its peers.
         if constexpr (Order::releases) WarpBarrier::sync(acc_, lanes);
@@ -134,12 +158,16 @@ private:
             bool const swapping = leading && turnstile.isOpen();
             LaneMask const swappers = backend::ballot(acc_, lanes, swapping);
             Word combined = seen_;
+            unsigned nanoseconds = TUNE_ROUND; // about what a swap takes
             if (swappers) {
                 Word const base = shuffleValue(acc_, lanes, seen_, leader);
                 T const last = applyInTurn(lanes, swappers.test(leader) ? cellPeers : 0, rounds, place_.in(base), old);
                 combined = mergeCells(lanes, cells, base, place_.replaced(base, last));
             } else {
-                backend::pause(acc_, onAcc::warp::reduce(acc_, leading ? turnstile.nanosecondsToWait() : ~0U, operation::Min{}, lanes));
+                nanoseconds = onAcc::warp::reduce(acc_, leading ? turnstile.nanosecondsToNextLook() : ~0U,
+                                                  operation::Min{}, lanes);
+                backend::pause(acc_, nanoseconds);
+                nanoseconds += nanoseconds / 2; // so that lanes which are nearly due look too
             }
 
             if (swapping) {
@@ -151,10 +179,7 @@ private:
                     else if (++failures == TUNE_FREE) turnstile.join(acc_, place_.word());
                 }
             } else if constexpr (R::where != Memory::shared) {
-                if (leading) {
-                    seen_ = load();
-                    turnstile.poll(acc_);
-                }
+                if (leading) turnstile.pass(acc_, nanoseconds);
             }
         }
         if constexpr (Order::acquires) WarpBarrier::sync(acc_, lanes);
@@ -162,7 +187,8 @@ private:
     }
 
     /// Joins the changes that each cell's lanes made to `base`.
-    CRIA_DETAIL_ACC Word mergeCells([[maybe_unused]] LaneMask lanes, [[maybe_unused]] MaskWord const* cells, [[maybe_unused]] Word base, Word changed) const {
+    CRIA_DETAIL_ACC Word mergeCells([[maybe_unused]] LaneMask lanes, [[maybe_unused]] MaskWord const* cells,
+                                    [[maybe_unused]] Word base, Word changed) const {
         if constexpr (Place::cellsPerWord == 1) {
             return changed;
         } else {
@@ -191,7 +217,9 @@ struct Emulated {
     }
 
     template <class R>
-    static CRIA_FN_HOST_ACC constexpr Lowering lowering() { return Lowering::emulated; }
+    static CRIA_FN_HOST_ACC constexpr Lowering lowering() {
+        return Lowering::emulated;
+    }
 
     template <class R, class Order, class T, class... Operands>
     static CRIA_DETAIL_ACC T run(Acc const& acc, T* cell, Operands... operands) {

@@ -22,7 +22,8 @@ struct KeepFirstThat {
 /// function objects do not exist in GPU code.
 template <class Test, class... Candidates>
 struct FirstThatOf {
-    using Type = decltype(boost::hana::fold_left(boost::hana::basic_tuple<Candidates...>{}, NoneFound{}, KeepFirstThat<Test>{}));
+    using Type =
+        decltype(boost::hana::fold_left(boost::hana::basic_tuple<Candidates...>{}, NoneFound{}, KeepFirstThat<Test>{}));
 };
 
 template <class Test, class... Candidates>

@@ -10,7 +10,9 @@ using MaskWord = std::conditional_t<backend::maxWarpSize == 32, std::uint32_t, s
 
 CRIA_DETAIL_ACC MaskWord wordOf(LaneMask lanes) { return static_cast<MaskWord>(lanes.bits()); }
 CRIA_DETAIL_ACC unsigned firstOf(MaskWord lanes) { return static_cast<unsigned>(trailingZeros(lanes)); }
-CRIA_DETAIL_ACC unsigned lastOf(MaskWord lanes) { return static_cast<unsigned>(8 * static_cast<int>(sizeof lanes) - 1 - leadingZeros(lanes)); }
+CRIA_DETAIL_ACC unsigned lastOf(MaskWord lanes) {
+    return static_cast<unsigned>(8 * static_cast<int>(sizeof lanes) - 1 - leadingZeros(lanes));
+}
 
 /// The bytes of any value, in the 32-bit words that lanes exchange.
 template <class T>
@@ -68,7 +70,8 @@ CRIA_DETAIL_ACC LaneMask matchWord(Acc const& acc, LaneMask lanes, Word word) {
 /// What tells addresses apart. Shared memory is small, and matching 32 bits is quicker.
 template <Memory Where>
 CRIA_DETAIL_ACC auto addressKey(void const* address) {
-    return static_cast<std::conditional_t<Where == Memory::shared, std::uint32_t, std::uint64_t>>(reinterpret_cast<std::uintptr_t>(address));
+    return static_cast<std::conditional_t<Where == Memory::shared, std::uint32_t, std::uint64_t>>(
+        reinterpret_cast<std::uintptr_t>(address));
 }
 
 /// An inclusive scan within each of the disjoint groups of `peers` that make up `lanes`, by pointer jumping.
@@ -87,16 +90,18 @@ CRIA_DETAIL_ACC T scanPeers(Acc const& acc, LaneMask lanes, LaneMask peers, T va
     return value;
 }
 
-/// A cheap guess at whether many of `lanes` hold the same address: each looks at two neighbours. The same for all.
+/// A cheap guess, the same for all `lanes`, at whether combining them pays: each looks at its neighbours' addresses.
+/// In global memory any meeting counts. Shared memory is so fast that most lanes have to meet.
+template <Memory Where>
 CRIA_DETAIL_ACC bool isCrowded(Acc const& acc, LaneMask lanes, void const* address) {
     auto const low = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(address));
-    bool meets = false;
-    CRIA_UNROLL()
-    for (unsigned distance = 1; distance <= 2; ++distance) {
-        unsigned const neighbour = (onAcc::warp::lane(acc) + distance) & (onAcc::warp::size(acc) - 1);
-        meets |= backend::shuffle(acc, lanes, low, neighbour) == low;
-    }
-    return static_cast<bool>(backend::ballot(acc, lanes, meets));
+    auto const meets = [&](unsigned distance) {
+        return backend::shuffle(acc, lanes, low, (onAcc::warp::lane(acc) + distance) & (onAcc::warp::size(acc) - 1)) ==
+               low;
+    };
+    bool const first = meets(1);
+    if constexpr (Where == Memory::shared) return countOnes(wordOf(backend::ballot(acc, lanes, first))) > 10;
+    else return static_cast<bool>(backend::ballot(acc, lanes, meets(2) || first));
 }
 
 } // namespace cria::detail

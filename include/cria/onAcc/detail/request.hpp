@@ -21,10 +21,14 @@ struct Request {
 /// The first strategy: the table's row.
 struct Native {
     template <class R>
-    static CRIA_FN_HOST_ACC constexpr bool applies() { return R::isNative; }
+    static CRIA_FN_HOST_ACC constexpr bool applies() {
+        return R::isNative;
+    }
 
     template <class R>
-    static CRIA_FN_HOST_ACC constexpr Lowering lowering() { return Lowering::native; }
+    static CRIA_FN_HOST_ACC constexpr Lowering lowering() {
+        return Lowering::native;
+    }
 
     template <class R, class Order, class... Operands>
     static CRIA_DETAIL_ACC auto run(Acc const& acc, typename R::T* cell, Operands... operands) {
@@ -32,7 +36,8 @@ struct Native {
             return R::Row::template apply<Order>(acc, cell, operands...);
         } else {
             using Scope = typename R::Scope;
-            if constexpr (Order::releases) backend::fence<Scope, std::conditional_t<isSeqCst<Order>, Order, order::Release>>(acc);
+            if constexpr (Order::releases)
+                backend::fence<Scope, std::conditional_t<isSeqCst<Order>, Order, order::Release>>(acc);
             if constexpr (std::is_same_v<typename R::Op, operation::Store>) {
                 R::Row::template apply<order::Relaxed>(acc, cell, operands...);
             } else {

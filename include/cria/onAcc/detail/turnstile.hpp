@@ -3,10 +3,10 @@
 #include <cria/onAcc/detail/request.hpp>
 
 #ifndef TUNE_WINDOW
-#define TUNE_WINDOW 6
+#define TUNE_WINDOW 5
 #endif
 #ifndef TUNE_NS
-#define TUNE_NS 200
+#define TUNE_NS 350
 #endif
 #ifndef TUNE_SPREAD
 #define TUNE_SPREAD 32
@@ -20,25 +20,23 @@ template <class Target>
 class Turnstile {
 public:
     [[nodiscard]] CRIA_DETAIL_ACC bool isOpen() const { return ahead_ <= 0; }
-    [[nodiscard]] CRIA_DETAIL_ACC bool isJoined() const { return queue_ != nullptr; }
 
-    /// Well short of the time that the contenders ahead will take, so that a turn is rarely overslept.
-    [[nodiscard]] CRIA_DETAIL_ACC unsigned nanosecondsToWait() const { return static_cast<unsigned>(ahead_) * TUNE_NS; }
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned nanosecondsToNextLook() const { return nanoseconds_; }
 
     CRIA_DETAIL_ACC void join(Acc const& acc, void const* word) {
         queue_ = queueOf(word);
         ticket_ = builtin<Global, operation::Add>(acc, &queue_->joined, 1U);
-        poll(acc);
+        look(acc);
     }
 
-    CRIA_DETAIL_ACC void poll(Acc const& acc) {
-        int const ahead = static_cast<int>(ticket_ - builtin<Global, operation::Load>(acc, &queue_->left)) - (window - 1);
-        stalls_ = ahead == ahead_ ? stalls_ + 1 : 0;
-        ahead_ = stalls_ > 16 + 4 * ahead ? 0 : ahead;
+    /// Looks at the queue again only when that is due: thousands of pollers would crowd out the swaps.
+    CRIA_DETAIL_ACC void pass(Acc const& acc, unsigned nanoseconds) {
+        if (nanoseconds < nanoseconds_) nanoseconds_ -= nanoseconds;
+        else look(acc);
     }
 
     CRIA_DETAIL_ACC void leave(Acc const& acc) {
-        if (isJoined()) builtin<Global, operation::Add>(acc, &queue_->left, 1U);
+        if (queue_ != nullptr) builtin<Global, operation::Add>(acc, &queue_->left, 1U);
     }
 
 private:
@@ -53,10 +51,21 @@ private:
     static CRIA_DETAIL_ACC Queue* queueOf(void const* word) {
         constexpr unsigned bits = 12;
         static CRIA_FN_ACC Queue queues[1U << bits];
-        return queues + (static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(word) / 4) * 0x9e37'79b1U >> (32 - bits));
+        return queues +
+               (static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(word) / 4) * 0x9e37'79b1U >> (32 - bits));
+    }
+
+    CRIA_DETAIL_ACC void look(Acc const& acc) {
+        int const ahead =
+            static_cast<int>(ticket_ - builtin<Global, operation::Load>(acc, &queue_->left)) - (window - 1);
+        stalls_ = ahead == ahead_ ? stalls_ + 1 : 0;
+        ahead_ = stalls_ > 16 + ahead ? 0 : ahead;
+        // Well short of the time that the contenders ahead will take, so that a turn is rarely overslept.
+        nanoseconds_ = static_cast<unsigned>(ahead) * TUNE_NS;
     }
 
     Queue* queue_ = nullptr;
+    unsigned nanoseconds_ = 0;
     std::uint32_t ticket_ = 0;
     int ahead_ = 0;
     int stalls_ = 0;
