@@ -34,11 +34,13 @@ Fiber::Fiber(void (*function)(Fiber&)) : size_{stackBytes}, function_{function} 
     // Stacks that all began at one offset in their pages would compete for the same few cache sets.
     static std::atomic<std::size_t> created{0};
     std::size_t const usable = stackBytes - created++ * 7 % 64 * 64;
-    context_ =
-        boost::context::detail::make_fcontext(bottom + usable, usable, [](boost::context::detail::transfer_t transfer) {
-            Fiber& self = arrive(transfer, nullptr);
-            self.function_(self);
-        });
+    using namespace boost::context::detail;
+    auto const begin = [](transfer_t creator) {
+        Fiber& self = arrive(jump_fcontext(creator.fctx, nullptr), nullptr);
+        self.function_(self);
+    };
+    // switchTo can only resume a stack that has begun, so this one begins now and comes straight back.
+    context_ = jump_fcontext(make_fcontext(bottom + usable, usable, begin), nullptr).fctx;
 }
 
 Fiber::~Fiber() {

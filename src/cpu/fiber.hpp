@@ -37,7 +37,13 @@ public:
         if (__sanitizer_start_switch_fiber != nullptr)
             __sanitizer_start_switch_fiber(&fakeStack, target.bottom_, target.size_);
         target_ = &target;
-        arrive(boost::context::detail::jump_fcontext(target.context_, this), fakeStack);
+        // A plain jump resumes without a return, which throws off the processor's prediction of the following ones.
+        arrive(boost::context::detail::ontop_fcontext(target.context_, this, [](auto transfer) { return transfer; }),
+               fakeStack);
+    }
+
+    void prefetch() const {
+        for (std::size_t line = 0; line < 3; ++line) __builtin_prefetch(static_cast<char const*>(context_) + 64 * line);
     }
 
     [[nodiscard]] bool holds(void const* address) const {

@@ -24,6 +24,7 @@ public:
         Runner& from = *current_;
         if (ready_.empty()) return from.switchTo(home_);
         current_ = &ready_.pop();
+        if (!ready_.empty()) ready_.front()->prefetch();
         if (current_ != &from) from.switchTo(*current_);
     }
 

@@ -71,7 +71,7 @@ public:
     void launch(KernelInfo& kernel, Shape const& asked, Arguments arguments) override {
         OnDevice const onDevice = enter("enqueue");
         KernelFacts const& facts = factsOf(kernel, queue_.device);
-        Shape const shape = asked.cover ? facts.covering(asked.blocks[2]) : asked;
+        Shape const shape = asked.cover ? facts.covering(asked.blocks.product()) : asked;
         LaunchRules const rules{"enqueue", properties_, kernel, facts.limits};
         Grid grid = rules.gridOf(shape);
         if (grid.blocks == 0) return;

@@ -1,4 +1,5 @@
 // Each case must fail to compile, with exactly one error, which holds the sentence in its comment.
+// clang-format off
 #include <cria/cria.hpp>
 
 #include <vector>
@@ -14,40 +15,39 @@ struct Kernel {
         [[maybe_unused]] int* const cell = cells.data();
 #if defined(BoolAdd) // cria: a bool has no atomic arithmetic
         onAcc::atomicAdd(acc, reinterpret_cast<bool*>(cell), true);
-#elif defined(FloatAnd)   // cria: atomicAnd, atomicOr, atomicXor, atomicInc and atomicDec need an integer type
+#elif defined(FloatAnd) // cria: atomicAnd, atomicOr, atomicXor, atomicInc and atomicDec need an integer type
         onAcc::atomicAnd(acc, reinterpret_cast<float*>(cell), 1);
 #elif defined(PointerAdd) // cria: atomic arithmetic needs an integer, float, double, Half or BFloat16
         onAcc::atomicAdd(acc, reinterpret_cast<int**>(cell), 1);
-#elif defined(PackMax)    // cria: atomic arithmetic needs an integer, float, double, Half or BFloat16
+#elif defined(PackMax) // cria: atomic arithmetic needs an integer, float, double, Half or BFloat16
         onAcc::atomicMax(acc, reinterpret_cast<Pack<float, 2>*>(cell), {1, 2});
-#elif defined( \
-    UnalignedType) // cria: this atomic needs a trivially copyable type of 1, 2, 4, 8 or 16 bytes that is aligned
+#elif defined(UnalignedType) // cria: this atomic needs a trivially copyable type of 1, 2, 4, 8 or 16 bytes that is aligned
         onAcc::atomicExch(acc, reinterpret_cast<Unaligned*>(cell), {1, 2});
 #elif defined(TruncatedValue) // cria: a floating value would be truncated in an integer cell
         onAcc::atomicAdd(acc, cell, 0.5);
-#elif defined(ConstCell)      // cria: this atomic writes, so its pointer cannot be const
+#elif defined(ConstCell) // cria: this atomic writes, so its pointer cannot be const
         onAcc::atomicAdd(acc, cells.constView().data(), 1);
-#elif defined(MissingValue)   // cria: the value does not convert to the cell's type
+#elif defined(MissingValue) // cria: the value does not convert to the cell's type
         onAcc::atomicAdd(acc, cell, scope::block);
-#elif defined(TwoScopes)      // cria: an atomic takes one scope
+#elif defined(TwoScopes) // cria: an atomic takes one scope
         onAcc::atomicAdd(acc, cell, 1, scope::block, scope::device);
-#elif defined(TwoOrders)      // cria: an atomic takes one order
+#elif defined(TwoOrders) // cria: an atomic takes one order
         onAcc::atomicAdd(acc, cell, 1, order::acquire, order::release);
-#elif defined(StrayArgument)  // cria: only a scope, an order and hints may follow an atomic's values
+#elif defined(StrayArgument) // cria: only a scope, an order and hints may follow an atomic's values
         onAcc::atomicAdd(acc, cell, 1, 2);
-#elif defined(ReleasingLoad)  // cria: a load cannot release
+#elif defined(ReleasingLoad) // cria: a load cannot release
         onAcc::atomicLoad(acc, cell, order::release);
-#elif defined(ReleasingWait)  // cria: a load cannot release
+#elif defined(ReleasingWait) // cria: a load cannot release
         onAcc::atomicWait(acc, cell, 0, order::acqRel);
 #elif defined(AcquiringStore) // cria: a store cannot acquire
         onAcc::atomicStore(acc, cell, 1, order::acquire);
-#elif defined(RelaxedFence)   // cria: a relaxed fence orders nothing
+#elif defined(RelaxedFence) // cria: a relaxed fence orders nothing
         onAcc::memFence(acc, scope::device, order::relaxed);
-#elif defined(SystemSync)     // cria: sync takes scope::warp, block, cluster or device
+#elif defined(SystemSync) // cria: sync takes scope::warp, block, cluster or device
         onAcc::sync(acc, scope::system);
-#elif defined(WarpBarrier)    // cria: a Barrier has scope::Block or scope::Device
+#elif defined(WarpBarrier) // cria: a Barrier has scope::Block or scope::Device
         onAcc::Barrier<scope::Warp> barrier;
-#elif defined(HugeShared)     // cria: shared<T> holds at most 48 KiB
+#elif defined(HugeShared) // cria: shared<T> holds at most 48 KiB
         onAcc::shared<Pack<int, 20'000>>(acc);
 #endif
     }
@@ -58,7 +58,7 @@ void launch([[maybe_unused]] onHost::Queue const& queue, [[maybe_unused]] onHost
     queue.enqueue(onHost::cover(1), [buffer](onAcc::Acc const&) {});
 #elif defined(VectorArgument) // cria: a kernel's argument must be a Buffer or trivially copyable
     queue.enqueue(onHost::cover(1), Kernel{}, std::vector<int>{});
-#elif defined(MixedCopy)      // cria: memcpy needs the same element type on both sides
+#elif defined(MixedCopy) // cria: memcpy needs the same element type on both sides
     onHost::memcpy(queue, buffer, std::vector<float>{});
 #else
     queue.enqueue(onHost::cover(1), Kernel{}, buffer);

@@ -84,7 +84,7 @@ constexpr unsigned maxThreadsOf() {
     }
 }
 
-/// A ThreadSpec, or, if `cover` is set, a count of indices in `blocks[2]` for which the runtime picks the shape.
+/// A ThreadSpec, or, if `cover` is set, an extent in `blocks` for which the runtime picks the shape.
 struct Shape {
     Vec<3> blocks, threads;
     std::size_t sharedBytes, clusterBlocks;

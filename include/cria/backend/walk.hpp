@@ -75,14 +75,23 @@ CRIA_DETAIL_HOST_ACC constexpr Vec<Dim, Idx> locate(std::uint64_t linear, Vec<Di
     return result;
 }
 
-/// A contiguous walk in two or three dimensions, shaped so that the compiler finds an inner loop along each row.
+/// A contiguous walk in two or three dimensions. With a worker for each row, which `cover` provides, none leaves its
+/// row. The compiler makes a copy of the loop for that case, and can vectorise it.
 template <std::size_t Dim, class Idx>
 class RowWalk {
 public:
-    CRIA_DETAIL_HOST_ACC RowWalk(ContiguousWalk<std::uint64_t> run, Vec<Dim, Idx> extents)
-        : extents_{extents}, remaining_{run.remaining()} {
-        if (remaining_ == 0) return;
-        index_ = locate(run.index(), extents);
+    template <class Count>
+    CRIA_DETAIL_HOST_ACC RowWalk(Share<Count> share, Vec<Dim, Idx> extents, std::uint64_t n) : extents_{extents} {
+        if (n == 0) return;
+        auto const columns = static_cast<std::uint64_t>(extents[Dim - 1]);
+        std::uint64_t const perRow = share.workers / (n / columns);
+        staysInRow_ = perRow != 0;
+        std::uint64_t const rowStart = staysInRow_ ? share.id / perRow * columns : 0;
+        if (rowStart >= n) return;
+        using Run = ContiguousWalk<std::uint64_t>;
+        Run const run = staysInRow_ ? Run{Share<std::uint64_t>{share.id % perRow, perRow}, columns} : Run{share, n};
+        remaining_ = run.remaining();
+        index_ = locate(rowStart + run.index(), extents);
         beginRow();
     }
 
@@ -90,7 +99,10 @@ public:
     [[nodiscard]] CRIA_DETAIL_HOST_ACC Vec<Dim, Idx> index() const { return index_; }
 
     CRIA_DETAIL_HOST_ACC void advance() {
-        if (__builtin_expect(++index_[Dim - 1] < rowEnd_, 1) || remaining_ == 0) return;
+        ++index_[Dim - 1];
+        if (staysInRow_) return;
+        keepBranch();
+        if (index_[Dim - 1] < rowEnd_ || remaining_ == 0) return;
         index_[Dim - 1] = 0;
         ++index_[Dim - 2];
         if (Dim == 3 && index_[1] == extents_[1]) {
@@ -110,7 +122,8 @@ private:
 
     Vec<Dim, Idx> extents_, index_;
     Idx rowEnd_ = 0;
-    std::uint64_t remaining_;
+    std::uint64_t remaining_ = 0;
+    bool staysInRow_ = true;
 };
 
 } // namespace cria::detail

@@ -89,12 +89,11 @@ public:
     CRIA_DETAIL_ACC IdxMap(Share<Count> share, Extent extent) : share_{share}, extent_{extent} {}
 
     [[nodiscard]] CRIA_DETAIL_ACC auto begin() const {
-        Walk<Index> const walk{share_, countIndices(extent_)};
         if constexpr (backend::sharesWorkContiguously && requires { requires Extent::dim > 1; }) {
             using Rows = RowWalk<Extent::dim, typename Extent::Index>;
-            return WalkIterator<Rows, Extent>{Rows{walk, extent_}, extent_};
+            return WalkIterator<Rows, Extent>{Rows{share_, extent_, countIndices(extent_)}, extent_};
         } else {
-            return WalkIterator<Walk<Index>, Extent>{walk, extent_};
+            return WalkIterator<Walk<Index>, Extent>{{share_, countIndices(extent_)}, extent_};
         }
     }
     [[nodiscard]] CRIA_DETAIL_ACC WalkEnd end() const { return {}; }

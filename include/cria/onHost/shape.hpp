@@ -68,13 +68,15 @@ struct ThreadSpec {
 };
 
 struct Cover {
-    std::size_t indices;
+    Vec<3> extents;
 };
 
 /// A launch shape that the library picks, for a kernel that shares `extent` out with makeIdxMap.
 template <class Extent>
 Cover cover(Extent extent) {
-    return Cover{detail::checkedCount("cover", detail::checkedExtents("cover", extent))};
+    auto const extents = detail::checkedExtents("cover", extent);
+    detail::checkedCount("cover", extents);
+    return Cover{detail::inThreeDimensions(extents)};
 }
 
 } // namespace onHost
@@ -86,7 +88,7 @@ inline Shape shapeOf(onHost::ThreadSpec const& spec) {
             spec.clusterBlocks,    spec.cooperative,       false};
 }
 
-inline Shape shapeOf(onHost::Cover cover) { return {{1, 1, cover.indices}, {1, 1, 1}, 0, 1, false, true}; }
+inline Shape shapeOf(onHost::Cover cover) { return {cover.extents, {1, 1, 1}, 0, 1, false, true}; }
 
 } // namespace detail
 } // namespace cria

@@ -36,6 +36,9 @@
 
 namespace cria::detail {
 
+/// Stops the optimiser from merging the tests on either side of it.
+CRIA_DETAIL_HOST_ACC void keepBranch() { asm volatile(""); }
+
 // nvcc gives a lambda a stand-in type on the host, whose traits say nothing about its captures.
 template <class Function>
 inline constexpr bool isStandInLambda =
