@@ -35,6 +35,7 @@ public:
         }
 
         /// Producers, together and with the same arguments: starts to copy `count` elements into the acquired stage.
+        /// The kernel itself must not have written the source.
         template <class T, class Bulk = detail::BuiltinCopy<detail::BulkCopy, detail::backend::KernelTarget>>
         CRIA_DETAIL_ACC void copy(Acc const& acc, T* sharedPointer, std::type_identity_t<T> const* globalPointer,
                                   std::size_t count) {
@@ -54,9 +55,7 @@ public:
 
         /// Producers: hands over the stage, with the thread's own memcpyAsync calls and ordinary writes.
         CRIA_DETAIL_ACC void commit(Acc const& acc) {
-#ifndef TUNE_NOTIE
             ring_->filled_[head_.stage].arriveOnCopies(acc);
-#endif
             ring_->filled_[head_.stage].arrive(acc);
             head_.advance();
         }

@@ -3,11 +3,6 @@
 #include <cria/backend/cuda/primitives.hpp>
 
 // NVIDIA's asynchronous copies. `barrier` is always an mbarrier.
-#if TUNE_F == 1
-#define TUNE_FENCE ""
-#else
-#define TUNE_FENCE "fence.proxy.async.shared::cta; "
-#endif
 namespace cria::detail {
 
 template <class Target>
@@ -49,9 +44,9 @@ template <class Target>
 struct BuiltinCopy<BulkCopy, Target, When<Target::provides(target::sm90)>> : Builtin {
     static CRIA_DETAIL_ACC void start(Acc const& /*acc*/, void* to, void const* from, std::uint32_t bytes,
                                       void* barrier) {
-        // The copy engine is another proxy: without the fence it need not see the block's earlier ordinary writes.
-        asm volatile(TUNE_FENCE
-                     "mbarrier.expect_tx.shared.b64 [%3], %2; "
+        // The copy engine is another proxy: without the fence it could overtake the block's earlier writes to the
+        // stage.
+        asm volatile("fence.proxy.async.shared::cta; mbarrier.expect_tx.shared.b64 [%3], %2; "
                      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
                      :
                      : "r"(backend::sharedAddress(to)), "l"(__cvta_generic_to_global(from)), "r"(bytes),

@@ -1,39 +1,6 @@
 #pragma once
 
-#include <cria/backend/cuda/primitives.hpp>
-
-// One statement of PTX, given the Scope, Where and Semantics in force.
-#define CRIA_DETAIL_PTX_WITH_SPACE(head, ...)             \
-    if constexpr (Where == Memory::shared) {              \
-        CRIA_DETAIL_PTX_EMIT(head ".shared", __VA_ARGS__) \
-    } else {                                              \
-        CRIA_DETAIL_PTX_EMIT(head ".global", __VA_ARGS__) \
-    }
-#define CRIA_DETAIL_PTX_SCOPED(...) CRIA_DETAIL_PTX_WITH_SCOPE(CRIA_DETAIL_PTX_WITH_SPACE, __VA_ARGS__)
-
-#if CRIA_PROVIDES_SM_70
-#define CRIA_DETAIL_PTX_ATOM(head, ...)                      \
-    if constexpr (isRelaxed<Semantics>) {                    \
-        CRIA_DETAIL_PTX_SCOPED(head ".relaxed", __VA_ARGS__) \
-    } else if constexpr (!Semantics::releases) {             \
-        CRIA_DETAIL_PTX_SCOPED(head ".acquire", __VA_ARGS__) \
-    } else if constexpr (!Semantics::acquires) {             \
-        CRIA_DETAIL_PTX_SCOPED(head ".release", __VA_ARGS__) \
-    } else {                                                 \
-        CRIA_DETAIL_PTX_SCOPED(head ".acq_rel", __VA_ARGS__) \
-    }
-#define CRIA_DETAIL_PTX_ACCESS CRIA_DETAIL_PTX_ATOM
-#elif CRIA_IS_DEVICE
-#if CRIA_PROVIDES_SM_60
-#define CRIA_DETAIL_PTX_ATOM CRIA_DETAIL_PTX_SCOPED
-#else
-#define CRIA_DETAIL_PTX_ATOM CRIA_DETAIL_PTX_WITH_SPACE
-#endif
-#define CRIA_DETAIL_PTX_ACCESS(head, ...) CRIA_DETAIL_PTX_WITH_SPACE(head ".volatile", __VA_ARGS__)
-#else
-#define CRIA_DETAIL_PTX_ATOM(...) ;
-#define CRIA_DETAIL_PTX_ACCESS(...) ;
-#endif
+#include <cria/backend/cuda/ptxQualifiers.hpp>
 
 namespace cria::detail::backend {
 
@@ -43,9 +10,9 @@ template <class Op, class T, class Scope, Memory Where, class Semantics>
 CRIA_DETAIL_ACC Bits<T> ptxAtom([[maybe_unused]] std::uint64_t at, [[maybe_unused]] Bits<T> value) {
     using namespace operation;
     Bits<T> old{};
-#define CRIA_DETAIL_ROW(Operation, Type, registers, text)                                                        \
-    if constexpr (std::is_same_v<Op, Operation> && std::is_same_v<T, Type>) {                                    \
-        CRIA_DETAIL_PTX_ATOM("atom", "." text " %0, [%1], %2;" : "=" registers(old) : "l"(at), registers(value)) \
+#define CRIA_DETAIL_ROW(Operation, Type, registers, text)                                                           \
+    if constexpr (std::is_same_v<Op, Operation> && std::is_same_v<T, Type>) {                                       \
+        CRIA_DETAIL_PTX_ATOM(3, "atom", "." text " %0, [%1], %2;" : "=" registers(old) : "l"(at), registers(value)) \
     }
     using Half2 = Pack<Half, 2>;
     using BFloat2 = Pack<BFloat16, 2>;
@@ -79,7 +46,7 @@ CRIA_DETAIL_ACC Bits<T> ptxAtom([[maybe_unused]] std::uint64_t at, [[maybe_unuse
 #undef CRIA_DETAIL_ROW
 #define CRIA_DETAIL_ROW(Element, text) \
     if constexpr (std::is_same_v<T, Pack<Element, 8 / sizeof(Element)>>) { \
-        CRIA_DETAIL_PTX_ATOM("{ .reg .b32 a, b; mov.b64 {a, b}, %2; atom", \
+        CRIA_DETAIL_PTX_ATOM(3, "{ .reg .b32 a, b; mov.b64 {a, b}, %2; atom", \
             ".add" text " {a, b}, [%1], {a, b}; mov.b64 %0, {a, b}; }" : "=l"(old) : "l"(at), "l"(value)) \
     }
     CRIA_DETAIL_ROW(float,    ".v2.f32")
@@ -88,7 +55,7 @@ CRIA_DETAIL_ACC Bits<T> ptxAtom([[maybe_unused]] std::uint64_t at, [[maybe_unuse
 #undef CRIA_DETAIL_ROW
 #define CRIA_DETAIL_ROW(Element, text) \
     if constexpr (std::is_same_v<T, Pack<Element, 16 / sizeof(Element)>>) { \
-        CRIA_DETAIL_PTX_ATOM("{ .reg .b32 a, b, c, d; mov.b64 {a, b}, %3; mov.b64 {c, d}, %4; atom", \
+        CRIA_DETAIL_PTX_ATOM(5, "{ .reg .b32 a, b, c, d; mov.b64 {a, b}, %3; mov.b64 {c, d}, %4; atom", \
             ".add" text " {a, b, c, d}, [%2], {a, b, c, d}; mov.b64 %0, {a, b}; mov.b64 %1, {c, d}; }" \
             : "=l"(old.low), "=l"(old.high) : "l"(at), "l"(value.low), "l"(value.high)) \
     }
@@ -97,7 +64,7 @@ CRIA_DETAIL_ACC Bits<T> ptxAtom([[maybe_unused]] std::uint64_t at, [[maybe_unuse
     CRIA_DETAIL_ROW(BFloat16, ".noftz.v4.bf16x2")
 #undef CRIA_DETAIL_ROW
     if constexpr (std::is_same_v<T, Bits128>) {
-        CRIA_DETAIL_PTX_ATOM("{ .reg .b128 v; mov.b128 v, {%3, %4}; atom", ".exch.b128 v, [%2], v; mov.b128 {%0, %1}, v; }"
+        CRIA_DETAIL_PTX_ATOM(5, "{ .reg .b128 v; mov.b128 v, {%3, %4}; atom", ".exch.b128 v, [%2], v; mov.b128 {%0, %1}, v; }"
             : "=l"(old.low), "=l"(old.high) : "l"(at), "l"(value.low), "l"(value.high))
     }
     // clang-format on
@@ -109,11 +76,11 @@ template <class T, class Scope, Memory Where, class Semantics>
 CRIA_DETAIL_ACC T ptxCas([[maybe_unused]] std::uint64_t at, [[maybe_unused]] T compare, [[maybe_unused]] T value) {
     T old{};
     if constexpr (sizeof(T) == 4) {
-        CRIA_DETAIL_PTX_ATOM("atom", ".cas.b32 %0, [%1], %2, %3;" : "=r"(old) : "l"(at), "r"(compare), "r"(value))
+        CRIA_DETAIL_PTX_ATOM(4, "atom", ".cas.b32 %0, [%1], %2, %3;" : "=r"(old) : "l"(at), "r"(compare), "r"(value))
     } else if constexpr (sizeof(T) == 8) {
-        CRIA_DETAIL_PTX_ATOM("atom", ".cas.b64 %0, [%1], %2, %3;" : "=l"(old) : "l"(at), "l"(compare), "l"(value))
+        CRIA_DETAIL_PTX_ATOM(4, "atom", ".cas.b64 %0, [%1], %2, %3;" : "=l"(old) : "l"(at), "l"(compare), "l"(value))
     } else {
-        CRIA_DETAIL_PTX_ATOM("{ .reg .b128 c, v; mov.b128 c, {%3, %4}; mov.b128 v, {%5, %6}; atom",
+        CRIA_DETAIL_PTX_ATOM(7, "{ .reg .b128 c, v; mov.b128 c, {%3, %4}; mov.b128 v, {%5, %6}; atom",
             ".cas.b128 v, [%2], c, v; mov.b128 {%0, %1}, v; }" : "=l"(old.low), "=l"(old.high)
             : "l"(at), "l"(compare.low), "l"(compare.high), "l"(value.low), "l"(value.high))
     }
@@ -123,12 +90,12 @@ CRIA_DETAIL_ACC T ptxCas([[maybe_unused]] std::uint64_t at, [[maybe_unused]] T c
 template <class T, class Scope, Memory Where, class Semantics>
 CRIA_DETAIL_ACC T ptxLoad([[maybe_unused]] std::uint64_t at) {
     std::conditional_t<sizeof(T) == 1, std::uint16_t, T> value{};
-    if constexpr (sizeof(T) == 1) { CRIA_DETAIL_PTX_ACCESS("ld", ".u8 %0, [%1];" : "=h"(value) : "l"(at)) }
-    if constexpr (sizeof(T) == 2) { CRIA_DETAIL_PTX_ACCESS("ld", ".u16 %0, [%1];" : "=h"(value) : "l"(at)) }
-    if constexpr (sizeof(T) == 4) { CRIA_DETAIL_PTX_ACCESS("ld", ".u32 %0, [%1];" : "=r"(value) : "l"(at)) }
-    if constexpr (sizeof(T) == 8) { CRIA_DETAIL_PTX_ACCESS("ld", ".u64 %0, [%1];" : "=l"(value) : "l"(at)) }
+    if constexpr (sizeof(T) == 1) { CRIA_DETAIL_PTX_ACCESS(2, "ld", ".u8 %0, [%1];" : "=h"(value) : "l"(at)) }
+    if constexpr (sizeof(T) == 2) { CRIA_DETAIL_PTX_ACCESS(2, "ld", ".u16 %0, [%1];" : "=h"(value) : "l"(at)) }
+    if constexpr (sizeof(T) == 4) { CRIA_DETAIL_PTX_ACCESS(2, "ld", ".u32 %0, [%1];" : "=r"(value) : "l"(at)) }
+    if constexpr (sizeof(T) == 8) { CRIA_DETAIL_PTX_ACCESS(2, "ld", ".u64 %0, [%1];" : "=l"(value) : "l"(at)) }
     if constexpr (sizeof(T) == 16) {
-        CRIA_DETAIL_PTX_ACCESS("{ .reg .b128 v; ld", ".b128 v, [%2]; mov.b128 {%0, %1}, v; }"
+        CRIA_DETAIL_PTX_ACCESS(3, "{ .reg .b128 v; ld", ".b128 v, [%2]; mov.b128 {%0, %1}, v; }"
             : "=l"(value.low), "=l"(value.high) : "l"(at))
     }
     return static_cast<T>(value);
@@ -136,12 +103,12 @@ CRIA_DETAIL_ACC T ptxLoad([[maybe_unused]] std::uint64_t at) {
 
 template <class T, class Scope, Memory Where, class Semantics>
 CRIA_DETAIL_ACC void ptxStore([[maybe_unused]] std::uint64_t at, [[maybe_unused]] T value) {
-    if constexpr (sizeof(T) == 1) { CRIA_DETAIL_PTX_ACCESS("st", ".u8 [%0], %1;" : : "l"(at), "h"(std::uint16_t{value})) }
-    if constexpr (sizeof(T) == 2) { CRIA_DETAIL_PTX_ACCESS("st", ".u16 [%0], %1;" : : "l"(at), "h"(value)) }
-    if constexpr (sizeof(T) == 4) { CRIA_DETAIL_PTX_ACCESS("st", ".u32 [%0], %1;" : : "l"(at), "r"(value)) }
-    if constexpr (sizeof(T) == 8) { CRIA_DETAIL_PTX_ACCESS("st", ".u64 [%0], %1;" : : "l"(at), "l"(value)) }
+    if constexpr (sizeof(T) == 1) { CRIA_DETAIL_PTX_ACCESS(2, "st", ".u8 [%0], %1;" : : "l"(at), "h"(std::uint16_t{value})) }
+    if constexpr (sizeof(T) == 2) { CRIA_DETAIL_PTX_ACCESS(2, "st", ".u16 [%0], %1;" : : "l"(at), "h"(value)) }
+    if constexpr (sizeof(T) == 4) { CRIA_DETAIL_PTX_ACCESS(2, "st", ".u32 [%0], %1;" : : "l"(at), "r"(value)) }
+    if constexpr (sizeof(T) == 8) { CRIA_DETAIL_PTX_ACCESS(2, "st", ".u64 [%0], %1;" : : "l"(at), "l"(value)) }
     if constexpr (sizeof(T) == 16) {
-        CRIA_DETAIL_PTX_ACCESS("{ .reg .b128 v; mov.b128 v, {%1, %2}; st", ".b128 [%0], v; }"
+        CRIA_DETAIL_PTX_ACCESS(3, "{ .reg .b128 v; mov.b128 v, {%1, %2}; st", ".b128 [%0], v; }"
             : : "l"(at), "l"(value.low), "l"(value.high))
     }
 }

@@ -1,9 +1,14 @@
 #pragma once
 
 #include <cria/backend/runtime.hpp>
-#include <cria/backend/tables.hpp>
 
-// What CUDA and HIP spell alike: the kernel's entry point and shared memory. Follows the vendor's primitives.
+#if defined(CRIA_BACKEND_CUDA)
+#include <cria/backend/cuda/primitives.hpp>
+#else
+#include <cria/backend/hip/primitives.hpp>
+#endif
+
+// What CUDA and HIP spell alike: the kernel's entry point and shared memory.
 namespace cria::detail::backend {
 
 inline constexpr bool sharesWorkContiguously = false;

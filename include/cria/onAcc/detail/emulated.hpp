@@ -5,19 +5,6 @@
 #include <cria/onAcc/detail/turnstile.hpp>
 #include <cria/onAcc/warp.hpp>
 
-#ifndef TUNE_SOLO
-#define TUNE_SOLO 2
-#endif
-#ifndef TUNE_SHARED
-#define TUNE_SHARED 4
-#endif
-#ifndef TUNE_ROUND
-#define TUNE_ROUND 600
-#endif
-#ifndef TUNE_FREE
-#define TUNE_FREE 1
-#endif
-
 namespace cria::detail {
 
 // A step maps a cell's old value to its new one. A portable step is plain data, which another lane can apply.
@@ -62,7 +49,7 @@ public:
             // In global memory the look at the neighbours hides behind the load. In shared memory a retry is cheaper.
             constexpr bool isShared = R::where == Memory::shared;
             if (isShared || !crowded() || changesNothing()) {
-                for (int attempt = 0; attempt < (isShared ? TUNE_SHARED : TUNE_SOLO); ++attempt)
+                for (int attempt = 0; attempt < (isShared ? 10 : 2); ++attempt)
                     if (tryAlone()) return place_.in(seen_);
             }
             if constexpr (isShared) return crowded() ? runTogether() : runAlone();
@@ -117,7 +104,7 @@ private:
         };
         // Going through all lanes is quicker than finding many peers one by one.
         if (Step::portable && rounds > 12) {
-            CRIA_UNROLL(16)
+            CRIA_UNROLL(8)
             for (unsigned source = 0; source < onAcc::warp::size(acc_); ++source)
                 turn(source, (peers >> source & 1U) != 0);
         } else {
@@ -154,11 +141,11 @@ private:
         Turnstile<backend::KernelTarget> turnstile;
         T old = place_.in(seen_);
         bool leading = onAcc::warp::lane(acc_) == leader;
-        for (int failures = 0; backend::ballot(acc_, lanes, leading);) {
+        while (backend::ballot(acc_, lanes, leading)) {
             bool const swapping = leading && turnstile.isOpen();
             LaneMask const swappers = backend::ballot(acc_, lanes, swapping);
             Word combined = seen_;
-            unsigned nanoseconds = TUNE_ROUND; // about what a swap takes
+            unsigned nanoseconds = 400; // about what a swap takes
             if (swappers) {
                 Word const base = shuffleValue(acc_, lanes, seen_, leader);
                 T const last = applyInTurn(lanes, swappers.test(leader) ? cellPeers : 0, rounds, place_.in(base), old);
@@ -176,7 +163,7 @@ private:
                 leading = !(seen_ == expected);
                 if constexpr (R::where != Memory::shared) {
                     if (!leading) turnstile.leave(acc_);
-                    else if (++failures == TUNE_FREE) turnstile.join(acc_, place_.word());
+                    else turnstile.join(acc_, place_.word());
                 }
             } else if constexpr (R::where != Memory::shared) {
                 if (leading) turnstile.pass(acc_, nanoseconds);

@@ -2,16 +2,6 @@
 
 #include <cria/onAcc/detail/request.hpp>
 
-#ifndef TUNE_WINDOW
-#define TUNE_WINDOW 5
-#endif
-#ifndef TUNE_NS
-#define TUNE_NS 350
-#endif
-#ifndef TUNE_SPREAD
-#define TUNE_SPREAD 32
-#endif
-
 namespace cria::detail {
 
 /// Lets a few contenders at a time at one word of global memory, since only one of them can win a round anyway.
@@ -24,6 +14,7 @@ public:
     [[nodiscard]] CRIA_DETAIL_ACC unsigned nanosecondsToNextLook() const { return nanoseconds_; }
 
     CRIA_DETAIL_ACC void join(Acc const& acc, void const* word) {
+        if (queue_ != nullptr) return;
         queue_ = queueOf(word);
         ticket_ = builtin<Global, operation::Add>(acc, &queue_->joined, 1U);
         look(acc);
@@ -41,10 +32,10 @@ public:
 
 private:
     using Global = Request<operation::Add, std::uint32_t, scope::Device, Memory::device, Target>;
-    static constexpr int window = TUNE_WINDOW;
+    static constexpr int window = 10;
 
     // A sector each, so that two queues do not slow each other down.
-    struct alignas(TUNE_SPREAD) Queue {
+    struct alignas(32) Queue {
         std::uint32_t joined, left;
     };
 
@@ -61,7 +52,7 @@ private:
         stalls_ = ahead == ahead_ ? stalls_ + 1 : 0;
         ahead_ = stalls_ > 16 + ahead ? 0 : ahead;
         // Well short of the time that the contenders ahead will take, so that a turn is rarely overslept.
-        nanoseconds_ = static_cast<unsigned>(ahead) * TUNE_NS;
+        nanoseconds_ = static_cast<unsigned>(ahead) * 300;
     }
 
     Queue* queue_ = nullptr;
