@@ -54,8 +54,10 @@ needRocm() {
 
     # With -L only among the linker flags, CMake fails to identify the compiler and drops -std and -O.
     echo "--rocm-path=$prefix -L$prefix/lib -Wl,-rpath,$prefix/lib" >"$prefix/clang.cfg"
+    # These headers still use a macro that clang 22 has dropped. cria reads neither it nor HIP's warpSize.
+    local flags=([19]="" [22]=-D__AMDGCN_WAVEFRONT_SIZE=32)
     for version in 19 22; do
-        printf '#!/bin/sh\nexec clang++-%s --config=%q "$@"\n' "$version" "$prefix/clang.cfg" \
+        printf '#!/bin/sh\nexec clang++-%s --config=%q %s "$@"\n' "$version" "$prefix/clang.cfg" "${flags[version]}" \
             >"$prefix/bin/hip-clang-$version"
         chmod +x "$prefix/bin/hip-clang-$version"
     done

@@ -127,7 +127,7 @@ public:
             std::unique_ptr<Call> const mine{static_cast<Call*>(erased)};
             runHostTask(mine->task, mine->mailbox, status == GPU(Success));
         };
-        // Unlike LaunchHostFunc, this calls back after a failed kernel too, so the function is always destroyed.
+        // Unlike LaunchHostFunc, on CUDA this calls back after a failed kernel too, so the function is destroyed.
         GPU_CALL("enqueueHost", StreamAddCallback, queue_.stream, run, call.get(), 0);
         static_cast<void>(call.release());
     }

@@ -38,7 +38,8 @@ using Properties = hipDeviceProp_t;
 
 bool isShuttingDown(Status status) { return status == hipErrorDeinitialized; }
 bool hasClusters(hipFuncAttributes const& /*kernel*/) { return false; }
-bool hasMemoryPools(int device) { return attribute(hipDeviceAttributeMemoryPoolsSupported, device) != 0; }
+// ROCm's pool hands a freed block back to the stream that allocated it, without waiting for the stream that freed it.
+bool hasMemoryPools(int /*device*/) { return false; }
 Status freePinned(void* data) { return hipHostFree(data); }
 
 // Coherent, or the host would see a kernel's atomics only once it ends.
@@ -67,7 +68,9 @@ static void describeVendorParts(Properties const& from, [[maybe_unused]] int dev
 #else
     to.architecture = join("sm_", from.major, from.minor);
 #endif
-    to.systemAtomicsOnManaged = attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0;
+    // On AMD the attribute says only that pages can move, not that the bus carries atomics.
+    to.systemAtomicsOnManaged =
+        to.systemAtomicsOnPinned && attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0;
 }
 
 #else

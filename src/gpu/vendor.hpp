@@ -55,9 +55,10 @@ void cleanUp(Cleanup cleanup) noexcept {
 
 /// Turns the answer of an event's or a stream's query into a bool.
 inline bool isDone(char const* call, Status status) {
-    if (status == GPU(ErrorNotReady)) return false;
-    check(call, "a query", status);
-    return true;
+    if (status != GPU(ErrorNotReady)) check(call, "a query", status);
+    // ROCm 6 keeps this answer as the last error, where the user's own checks would find it.
+    else if (GPU(PeekAtLastError)() == status) static_cast<void>(GPU(GetLastError)());
+    return status == GPU(Success);
 }
 
 /// Makes a device current for a while, and gives the user's own choice back.

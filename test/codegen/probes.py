@@ -48,7 +48,7 @@ class Atomic(NamedTuple):
         lowering = f"onAcc::atomicLowering<operation::{self.op}, {self.type}, scope::{self.scope}{hint}>()"
         body = f"auto* cell = {cells} + threadIdx.x; out += threadIdx.x; auto value = *cells; {call};"
         claim = f"*claim = {CLAIM} + int({lowering});"
-        return kernel(self.name, f"{self.type}* cells, {self.type}* out, int* claim", body + claim)
+        return kernel(self.name, f"{self.type}* cells, {self.type}* out, int* claim", claim + body)
 
 
 def kernel(name: str, parameters: str, body: str) -> str:
@@ -75,11 +75,12 @@ def compile_to(command: list[str], source: str, output: Path) -> subprocess.Comp
 
 
 def assemble(command: list[str], source: str) -> str:
-    with tempfile.NamedTemporaryFile("r") as output:
-        result = compile_to(command, source, Path(output.name))
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "assembly"
+        result = compile_to([*command, "-w"], source, output)
         if result.returncode != 0:
             sys.exit(result.stderr)
-        return Path(output.name).read_text()
+        return output.read_text()
 
 
 def split(text: str, start: str) -> dict[str, str]:

@@ -10,9 +10,9 @@
 #include <cria/backend/cuda/barrierTable.hpp>
 #include <cria/backend/cuda/copyTable.hpp>
 #include <cria/backend/cuda/warp.hpp>
-#include <cria/backend/gpu/entry.hpp>
+#include <cria/backend/gpu/launch.hpp>
 #elif defined(CRIA_BACKEND_HIP)
-#include <cria/backend/gpu/entry.hpp>
+#include <cria/backend/gpu/launch.hpp>
 #include <cria/backend/hip/atomicTable.hpp>
 #include <cria/backend/hip/barrierTable.hpp>
 #include <cria/backend/hip/warp.hpp>

@@ -58,7 +58,16 @@ constexpr char qualifierAt(std::size_t at) {
     return 0;
 }
 
-template <class Scope, Memory Where, class Semantics, class = std::make_index_sequence<24>>
+/// With the closing null, of which there must be only one.
+template <class Scope, Memory Where, class Semantics>
+constexpr std::size_t qualifierBytes() {
+    std::size_t bytes = 0;
+    while (qualifierAt<Scope, Where, Semantics>(bytes++) != 0) {}
+    return bytes;
+}
+
+template <class Scope, Memory Where, class Semantics,
+          class = std::make_index_sequence<qualifierBytes<Scope, Where, Semantics>()>>
 struct PtxQualifiers;
 
 template <class Scope, Memory Where, class Semantics, std::size_t... At>

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cria/backend/runtime.hpp>
-
 #if defined(CRIA_BACKEND_CUDA)
 #include <cria/backend/cuda/primitives.hpp>
 #else
@@ -44,16 +42,6 @@ CRIA_DETAIL_ACC Place nativePlace(std::uint32_t sharedBytes) {
             (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, nullptr};
 }
 
-template <class Kernel>
-constexpr unsigned minBlocksOf() {
-    if constexpr (requires { Kernel::minBlocks; }) {
-        static_assert(maxThreadsOf<Kernel>() != 0, "cria: a kernel with minBlocks needs maxThreads too");
-        return Kernel::minBlocks;
-    } else {
-        return 0;
-    }
-}
-
 template <class Kernel, unsigned MaxThreads, unsigned MinBlocks, class... Args>
 __global__ CRIA_DETAIL_LAUNCH_BOUNDS(MaxThreads, MinBlocks) void run(Grid grid, Kernel kernel, Args... args) {
     Acc const acc{Place{grid, grid.firstBlock + blockIdx.x, threadIdx.x, nullptr}};
@@ -64,22 +52,6 @@ __global__ CRIA_DETAIL_LAUNCH_BOUNDS(MaxThreads, MinBlocks) void run(Grid grid, 
         }
     }
     static_cast<Kernel const&>(kernel)(acc, args...);
-}
-
-template <bool Cover, class Kernel, class... Args>
-KernelInfo& kernelInfo() {
-    constexpr unsigned own = maxThreadsOf<Kernel>();
-    constexpr unsigned bound = own == 0 && Cover ? 256 : own;
-    static KernelInfo info{signatureOf<Kernel>(),
-                           reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>), bound,
-                           sizeof(Kernel)};
-    return info;
-}
-
-template <bool Cover, class Kernel, class... Args>
-void launch(Stream& stream, Shape const& shape, Kernel const& kernel, Args const&... args) {
-    void const* pointers[] = {nullptr, __builtin_addressof(kernel), __builtin_addressof(args)...};
-    stream.launch(kernelInfo<Cover, Kernel, Args...>(), shape, {pointers, 0, 0});
 }
 
 } // namespace cria::detail::backend

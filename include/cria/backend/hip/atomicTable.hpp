@@ -53,10 +53,10 @@ struct BuiltinAtomic<operation::Add, Pack<Half, 2>, Scope, Where, Target,
                           (Target::provides(target::cdna2) || Target::provides(target::rdna4))>>
     : backend::PackedHalfAdd {};
 
-// PCIe carries only add, swap and compare-and-swap, and the host's memory may lie across it.
+// PCIe carries only integer add, swap and compare-and-swap, and the host's memory may lie across it.
 template <class Op, class T, class Target>
 struct SwitchedOff<Op, T, scope::System, Memory::any, Target,
-                   When<isBitwise<Op> || isExtreme<Op> || isOneOf<Op, operation::Inc, operation::Dec>>>
+                   When<Floating<T> || isBitwise<Op> || isExtreme<Op> || isOneOf<Op, operation::Inc, operation::Dec>>>
     : std::true_type {};
 
 } // namespace cria::detail

@@ -18,14 +18,11 @@ CRIA_DETAIL_ACC auto inSpace(T* cell) {
 }
 
 // From version 21 clang assumes by default that no memory is fine-grained or remote, and flags can change that.
-// Say what is known of this cell instead.
+// These settings keep the table's rows native whatever the flags; the table itself minds remote memory.
 #if __has_extension(clang_atomic_attributes)
 #define CRIA_DETAIL_AMD_ON_ANY_MEMORY [[clang::atomic(fine_grained_memory, no_remote_memory, no_ignore_denormal_mode)]]
-#define CRIA_DETAIL_AMD_ON_DEVICE_MEMORY \
-    [[clang::atomic(no_fine_grained_memory, no_remote_memory, ignore_denormal_mode)]]
 #else
 #define CRIA_DETAIL_AMD_ON_ANY_MEMORY
-#define CRIA_DETAIL_AMD_ON_DEVICE_MEMORY
 #endif
 
 /// clang's scoped atomics. They are always relaxed: see atomicsTakeOrder.

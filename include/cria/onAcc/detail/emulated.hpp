@@ -108,8 +108,13 @@ private:
             for (unsigned source = 0; source < onAcc::warp::size(acc_); ++source)
                 turn(source, (peers >> source & 1U) != 0);
         } else {
-            CRIA_UNROLL(2)
-            for (unsigned round = 0; round < rounds; ++round, peers &= peers - 1) turn(firstOf(peers), peers != 0);
+            // Unrolled by hand, since clang will not split a loop that holds shuffles. A spare turn does nothing.
+            constexpr unsigned stride = Step::portable ? 2 : 1;
+            CRIA_UNROLL(1)
+            for (unsigned round = 0; round < rounds; round += stride) {
+                CRIA_UNROLL()
+                for (unsigned i = 0; i < stride; ++i, peers &= peers - 1) turn(firstOf(peers), peers != 0);
+            }
         }
         return value;
     }

@@ -1,0 +1,198 @@
+# shellcheck shell=bash disable=SC2154 # root and cache come from lib.sh
+# The steps of ci/test. Each installs what it needs.
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+strict=(-DCRIA_WARNINGS_AS_ERRORS=ON)
+nvccFlags=(--extended-lambda --expt-relaxed-constexpr)
+
+needTestTools() {
+    needBuildTools "$1"
+    needHeader gtest/gtest.h libgtest-dev
+}
+
+# buildAndTest NAME [CTEST_FLAG...] shows failures, skips and the totals.
+buildAndTest() {
+    quietly cmake --build "build/$1"
+    ctest --test-dir "build/$1" --no-tests=error --output-on-failure -j "$jobs" "${@:2}" |
+        grep -vE '^ +Start +[0-9]+:|Test +#[0-9]+: .*(Passed|Skipped) +[0-9.]+ sec'
+}
+
+# configureProject NAME FOLDER [CMAKE_ARGUMENT...] is for the projects of their own under test/.
+configureProject() { quietly cmake -G Ninja -B "build/$1" -S "$2" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${strict[@]}" "${@:3}"; }
+
+# Runs each line of its input as a command.
+inParallel() { xargs -r -d '\n' -n 1 -P "$jobs" bash -c; }
+
+sources() { find include src test benchmarks examples -type f -regextype posix-extended -regex ".*\.($1)" | sort; }
+
+stepCpu() {
+    needTestTools cpu
+    configure cpu "${strict[@]}"
+    buildAndTest cpu
+    test/scripts.sh build/cpu
+}
+
+stepGpu() {
+    local backend
+    backend=$(usableGpu)
+    if [[ -z $backend ]]; then
+        say "no usable GPU: the suite is skipped for cuda and hip"
+        return
+    fi
+    needTestTools "$backend"
+    configure "$backend" -B build/gpu "${strict[@]}"
+    buildAndTest gpu -j 4
+}
+
+# The sanitizers hold freed memory back and slow loops down, which defeats Soak and Large.
+stepSanitize() {
+    needTestTools cpu
+    configure sanitize "${strict[@]}" -DCRIA_BUILD_INFO=OFF
+    buildAndTest sanitize -E 'Soak\.|Large\.|CompileError\.'
+}
+
+# Sets nvcc to the user's own, or else to CUDA 13's.
+findNvcc() {
+    nvcc=$(command -v "${CUDACXX:-nvcc}") && return
+    needCuda 13.0
+    nvcc=$cache/cuda-13.0/bin/nvcc
+}
+
+stepCuda() {
+    needTestTools cuda
+    needHeader benchmark/benchmark.h libbenchmark-dev
+    findNvcc
+    configure cuda "${strict[@]}" -DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_HOST_COMPILER=g++ \
+        -DCMAKE_CUDA_ARCHITECTURES=90 -DCRIA_BUILD_BENCHMARKS=ON
+    buildAndTest cuda
+}
+
+stepCudaCompilers() {
+    local old=$cache/cuda-12.9
+    needBuildTools cuda
+    needCuda 12.9
+    installPackages clang-19
+    findNvcc
+    configureProject nvcc13 test/compilers -DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CUDA_HOST_COMPILER=g++ \
+        -DCMAKE_CUDA_ARCHITECTURES="75;80;90;120"
+    buildAndTest nvcc13
+    configureProject nvcc12 test/compilers -DCMAKE_CUDA_COMPILER="$old/bin/nvcc" -DCMAKE_CUDA_HOST_COMPILER=g++ \
+        -DCMAKE_CUDA_ARCHITECTURES="52;70;90"
+    buildAndTest nvcc12
+    (
+        export PATH=$old/bin:$PATH
+        configureProject clangCuda test/compilers -DCMAKE_CUDA_COMPILER=clang++-19 -DCMAKE_CUDA_ARCHITECTURES="52;70;90" \
+            -DCUDAToolkit_ROOT="$old" -DCMAKE_CUDA_FLAGS="--cuda-path=$old/targets/x86_64-linux -Wno-unknown-cuda-version"
+        buildAndTest clangCuda
+    )
+}
+
+stepCudaCode() {
+    local old=$cache/cuda-12.9/bin sm
+    needBuildTools cuda
+    needProgram python3 python3
+    needCuda 12.9
+    findNvcc
+    {
+        for sm in 52 60 70; do echo "python3 test/codegen/ptx.py $sm $old/nvcc -ccbin g++ ${nvccFlags[*]}"; done
+        for sm in 80 90 120; do echo "python3 test/codegen/ptx.py $sm $nvcc -ccbin g++ ${nvccFlags[*]}"; done
+        echo "PATH=$old:\$PATH python3 test/codegen/sass.py 90 cuobjdump $old/nvcc -ccbin g++ ${nvccFlags[*]}"
+    } | inParallel
+}
+
+# One target of each wave width. Set CRIA_HIP_ARCHITECTURES for others.
+stepHip() {
+    local toolchain=()
+    needTestTools hip
+    needHeader benchmark/benchmark.h libbenchmark-dev
+    if ! have hipconfig; then
+        needRocm
+        toolchain=(-DCMAKE_HIP_COMPILER="$cache/rocm/bin/hip-clang-19" -DCMAKE_PREFIX_PATH="$cache/rocm"
+            "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined")
+    fi
+    configure hip "${strict[@]}" "${toolchain[@]}" -DCRIA_BUILD_BENCHMARKS=ON \
+        -DCMAKE_HIP_ARCHITECTURES="${CRIA_HIP_ARCHITECTURES:-gfx90a;gfx1100}"
+    buildAndTest hip
+}
+
+stepHipCode() {
+    local gfx version
+    needBuildTools hip
+    needProgram python3 python3
+    needRocm
+    for gfx in gfx90a gfx942 gfx1030 gfx1100 gfx1201; do
+        for version in 19 22; do echo "python3 test/codegen/amdgcn.py $gfx $cache/rocm/bin/hip-clang-$version"; done
+    done | inParallel
+}
+
+stepHipOnNvidia() {
+    local headers=$cache/hip-nvidia
+    needTestTools cuda
+    needCuda 12.9
+    [[ -d $headers/usr/include/hip ]] || unpackHipHeaders trixie "$headers"
+    configureProject hipOnNvidia test/hipOnNvidia -DCMAKE_CUDA_COMPILER="$cache/cuda-12.9/bin/nvcc" \
+        -DCMAKE_CUDA_HOST_COMPILER=g++ -DHIP_INCLUDE_DIR="$headers/usr/include"
+    buildAndTest hipOnNvidia
+}
+
+stepAmdSimulator() {
+    needTestTools cpu
+    installPackages clang-19 libomp-19-dev
+    configureProject amdSimulator test/amdSimulator -DCMAKE_CXX_COMPILER=clang++-19
+    buildAndTest amdSimulator
+}
+
+# Each header compiles alone.
+stepHeaders() {
+    local header compiler cuda=$cache/cuda-12.9/targets/x86_64-linux
+    needBuildTools cpu
+    needCuda 12.9
+    needRocm
+    for header in $(sources hpp | grep ^include/); do
+        case $header in
+        */cuda/* | */gpu/*)
+            compiler="clang++-19 -DCRIA_BACKEND_CUDA -x cuda --cuda-path=$cuda --cuda-gpu-arch=sm_52 --cuda-device-only" ;;
+        */hip/*)
+            compiler="$cache/rocm/bin/hip-clang-19 -DCRIA_BACKEND_HIP -x hip --offload-arch=gfx906 --cuda-device-only" ;;
+        */check/*) compiler="c++ -DCRIA_BACKEND_CHECK -x c++" ;;
+        *) compiler="c++ -x c++" ;;
+        esac
+        echo "$compiler -std=c++20 -w -Iinclude -fsyntax-only $header"
+    done | inParallel
+}
+
+# Two backends in one prefix, and the docs' table against cria-info.
+stepPackage() {
+    test/scripts.sh build/cpu build/cuda
+    python3 docs/tools/loweringTable.py build/{cuda,hip,cpu}/cria-info | diff docs/lowerings.md -
+}
+
+stepFormat() {
+    local python=$cache/python-linters
+    installPackages clang-format-19 shellcheck
+    [[ -x $python/bin/ruff ]] || condaInstall "$python" ruff mypy
+    sources 'hpp|cpp|h|cu|hip' | xargs clang-format-19 --dry-run -Werror
+    grep -rlE '^#!/usr/bin/env bash|^# shellcheck shell' .ci ci test benchmarks | xargs shellcheck -x
+    "$python/bin/ruff" check --quiet .
+    "$python/bin/ruff" format --quiet --check .
+    "$python/bin/mypy" --strict --cache-dir=build/mypy docs/tools test/codegen
+}
+
+# Every source is read once, for the first of these builds that has it.
+stepTidy() {
+    local file build
+    installPackages clang-tidy-19 libomp-19-dev
+    needHeader benchmark/benchmark.h libbenchmark-dev
+    configure cpu -B build/tidy -DCRIA_BUILD_BENCHMARKS=ON
+    for file in $(sources cpp); do
+        build=$(grep -l "\"file\": \"$root/$file\"" build/{tidy,hip,amdSimulator}/compile_commands.json | sed -n 1p) || true
+        if [[ $build == build/hip/* ]]; then
+            echo "clang-tidy-19 --quiet -p build/hip --extra-arg=--rocm-path=$cache/rocm $file"
+        elif [[ $build ]]; then
+            echo "clang-tidy-19 --quiet -p ${build%/*} $file"
+        else
+            echo "clang-tidy-19 --quiet $file -- -std=c++20 -Iinclude"
+        fi
+    done | inParallel 2> >(grep -v 'warnings\? generated' >&2)
+}

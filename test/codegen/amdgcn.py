@@ -1,0 +1,143 @@
+"""Reads the assembly for one AMD architecture. usage: amdgcn.py GFX CLANG [FLAG...]
+
+The expected cache bits and waits are those of the memory model's code sequences in LLVM's AMDGPU guide.
+"""
+
+import re
+import sys
+
+from probes import ROOT, Atomic, Tally, assemble, claim_of, every_scope_and_order, split
+
+GFX = sys.argv[1]
+CLANG = [*sys.argv[2:], "-DCRIA_BACKEND_HIP", "-x", "hip", f"--offload-arch={GFX}", "--cuda-device-only", "-S"]
+WIDTH = {"Warp": 0, "Block": 1, "Cluster": 1, "Device": 2, "System": 3}
+GFX12 = ["", "scope:SCOPE_SE", "scope:SCOPE_DEV", "scope:SCOPE_SYS"]
+RDNA = [[], ["buffer_gl0_inv"], *[["buffer_gl0_inv", "buffer_gl1_inv"]] * 2]
+
+# For wavefront, workgroup, agent and system scope.
+LOAD_BITS = {
+    "gfx90a": ["", "", "glc", "glc"],
+    "gfx942": ["", "sc0", "sc1", "sc0 sc1"],
+    "gfx1030": ["", "glc", "glc dlc", "glc dlc"],
+    "gfx1100": ["", "glc", "glc", "glc"],
+    "gfx1201": GFX12,
+}[GFX]
+UPDATE_BITS = {"gfx942": ["sc0", "sc0", "sc0", "sc0 sc1"], "gfx1201": GFX12}.get(GFX, ["glc"] * 4)
+INVALIDATES = {
+    "gfx90a": [[], [], ["buffer_wbinvl1_vol"], ["buffer_invl2", "buffer_wbinvl1_vol"]],
+    "gfx942": [[], [], ["buffer_inv sc1"], ["buffer_inv sc0 sc1"]],
+    "gfx1201": [[], *[[f"global_inv {scope}"] for scope in GFX12[1:]]],
+}.get(GFX, RDNA)
+WRITES_BACK = {
+    "gfx90a": [None, None, None, "buffer_wbl2"],
+    "gfx942": [None, None, "buffer_wbl2 sc1", "buffer_wbl2 sc0 sc1"],
+    "gfx1201": [None, None, None, "global_wb scope:SCOPE_SYS"],
+}.get(GFX, [None] * 4)
+
+CAS = r"(cmpswap|ds_cmpst)"
+FLOAT_ATOMIC = r"(global|flat)_atomic_\w*f(16|32|64|min|max)"
+CDNA = GFX in ("gfx90a", "gfx942")
+
+
+def native_if(condition: bool, instruction: str) -> tuple[str, str]:
+    return ("native", instruction) if condition else ("emulated", CAS)
+
+
+EXPECTED = {
+    Atomic("Add", "i64"): ("native", r"global_atomic_add_(x2|u64)"),
+    Atomic("Sub", "i32"): ("native", r"global_atomic_(add|sub)"),
+    Atomic("Min", "i32"): ("native", r"global_atomic_(smin|min_i32)"),
+    Atomic("Max", "u64"): ("native", r"global_atomic_(umax_x2|max_u64)"),
+    Atomic("And", "u32"): ("native", "global_atomic_and"),
+    Atomic("Or", "u64"): ("native", "global_atomic_or"),
+    Atomic("Xor", "u32", "System", memory="hinted"): ("native", "global_atomic_xor"),
+    Atomic("Xor", "u32", "System"): ("emulated", CAS),
+    Atomic("Inc", "u32"): ("native", "global_atomic_inc"),
+    Atomic("Dec", "u32"): ("native", "global_atomic_dec"),
+    Atomic("Exch", "f32"): ("native", "global_atomic_swap"),
+    Atomic("Cas", "f64"): ("native", r"global_atomic_cmpswap_(x2|b64)"),
+    Atomic("Load", "u8"): ("native", r"global_load_(ubyte|u8|d16_u8)"),
+    Atomic("Store", "f16"): ("native", r"global_store_(short|b16)"),
+    Atomic("Xor", "u8"): ("derived", "global_atomic_xor"),
+    Atomic("Max", "f32"): ("derived", r"global_atomic_(smax|max_i32)"),
+    Atomic("Min", "f64", memory="hinted"): ("derived", r"global_atomic_(smin_x2|min_i64)"),
+    Atomic("Add", "u16"): ("emulated", CAS),
+    Atomic("Add", "f32"): native_if(GFX == "gfx942", "global_atomic_add_f32"),
+    Atomic("Add", "f64"): native_if(GFX == "gfx942", "global_atomic_add_f64"),
+    Atomic("Add", "f32", "System"): ("emulated", CAS),
+    Atomic("Add", "f16x2"): ("emulated", CAS),
+    Atomic("Add", "f32", memory="hinted"): native_if(GFX != "gfx1030", "global_atomic_add_f32"),
+    Atomic("Add", "f64", memory="hinted"): native_if(CDNA, "global_atomic_add_f64"),
+    Atomic("Add", "f16x2", memory="hinted"): native_if(CDNA or GFX == "gfx1201", "global_atomic_pk_add_f16"),
+    Atomic("Add", "u32", "Block", memory="shared"): ("native", "ds_add_rtn_u32"),
+    Atomic("Inc", "u32", "Block", memory="shared"): ("native", "ds_inc_rtn_u32"),
+    Atomic("Add", "f32", "Block", memory="shared"): ("native", "ds_add_rtn_f32"),
+    Atomic("Add", "f64", "Block", memory="shared"): native_if(CDNA, "ds_add_rtn_f64"),
+    Atomic("Max", "f32", "Block", memory="shared"): ("derived", "ds_max_rtn_i32"),
+}
+
+
+def check_row(tally: Tally, probe: Atomic, code: str) -> None:
+    lowering, instruction = EXPECTED[probe]
+    if probe.memory != "shared":
+        tally.expect(f"{probe.name} claims", claim_of(code), lowering)
+    tally.expect(f"{probe.name} uses {instruction}", bool(re.search(instruction, code)), True)
+    tally.expect(f"{probe.name} knows its address space", "\tflat_" in code, False)
+    if lowering == "native" and probe.op != "Cas":
+        tally.expect(f"{probe.name} has a CAS loop", bool(re.search(CAS, code)), False)
+    if lowering != "native":
+        tally.expect(f"{probe.name} has an unsafe float atomic", bool(re.search(FLOAT_ATOMIC, code)), False)
+
+
+def check_order(tally: Tally, probe: Atomic, code: str) -> None:
+    width = WIDTH[probe.scope]
+    access = r"global_load_(?:dword|b32)" if probe.op == "Load" else r"global_atomic_add\w*"
+    before, operands, after = re.split(rf"{access} (.*)", code)
+    bits = " ".join(re.findall(r"\b(?:glc|dlc|sc[01]|scope:\w+)", operands))
+    tally.expect(f"{probe.name} bits", bits, (LOAD_BITS if probe.op == "Load" else UPDATE_BITS)[width])
+
+    acquires = probe.order in ("Acquire", "AcqRel", "SeqCst")
+    invalidates = sorted(re.findall(r"(?:buffer_\w*inv|global_inv).*", after))
+    tally.expect(f"{probe.name} invalidates", invalidates, INVALIDATES[width] if acquires else [])
+    if invalidates:
+        waits = re.search(r"s_waitcnt vmcnt\(0\)|s_wait_loadcnt", after.split("inv")[0])
+        tally.expect(f"{probe.name} waits before it invalidates", bool(waits), True)
+
+    releases = probe.order in ("Release", "AcqRel", "SeqCst")
+    if (write_back := WRITES_BACK[width]) is not None:
+        tally.expect(f"{probe.name} writes back", write_back in before, releases)
+    if releases and width >= 2:
+        waits = re.search(r"s_waitcnt vmcnt\(0\)" if CDNA else r"s_waitcnt_vscnt|s_wait_storecnt", before)
+        tally.expect(f"{probe.name} waits for earlier stores", bool(waits), True)
+
+
+def check_costs(tally: Tally, kernels: dict[str, str]) -> None:
+    """cria's kernels against the same ones in plain HIP."""
+
+    def cost(name: str) -> dict[str, int]:
+        (code,) = [code for symbol, code in kernels.items() if name in symbol]
+        figures = {key: int(re.findall(rf"; {key}: (\d+)", code)[0]) for key in ("NumVgprs", "ScratchSize")}
+        return figures | {"instructions": len(re.findall(r"^\t(?:[sv]|ds|global|flat|buffer)_", code, re.MULTILINE))}
+
+    for name in ("Triad", "CountBytes", "Transpose"):
+        ours, theirs = cost(name), cost(f"{name[0].lower()}{name[1:]}ByHand")
+        print(f"{name}: {ours} against {theirs}")
+        tally.expect(f"{name}'s scratch memory", ours["ScratchSize"], 0)
+        for key in ("NumVgprs", "instructions"):
+            tally.expect(f"{name}'s {key} are within 10%", ours[key] <= 1.1 * theirs[key], True)
+
+
+def main() -> None:
+    ordered = every_scope_and_order("Add", "u32") + every_scope_and_order("Load", "u32")
+    source = "".join(probe.source for probe in [*EXPECTED, *ordered]) + f'#include "{ROOT}/test/codegen/twins.hip"\n'
+    kernels = split(assemble(CLANG, source), r"^(\w+):\s*; @")
+    tally = Tally()
+    for probe in EXPECTED:
+        check_row(tally, probe, kernels[probe.name].split(".Lfunc_end")[0])
+    for probe in ordered:
+        check_order(tally, probe, kernels[probe.name].split(".Lfunc_end")[0])
+    check_costs(tally, kernels)
+    tally.finish(f"assembly for {GFX}")
+
+
+main()

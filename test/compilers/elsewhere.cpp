@@ -1,0 +1,3 @@
+#include "everything.hpp"
+
+bool sumsOnesElsewhere(cria::onHost::Queue const& queue) { return sumsOnes<1>(queue); }
