@@ -54,9 +54,8 @@ Grid LaunchRules::gridOf(Shape const& shape) const {
 
     Grid grid;
     if (blocks == 0 || shape.threads.product() == 0) return grid;
-    auto const axesOf = [](Vec<3, std::uint32_t> extents) { return Axes::of(extents[0], extents[1], extents[2]); };
-    grid.blockAxes = axesOf(shape.blocks);
-    grid.threadAxes = axesOf(shape.threads);
+    grid.blockAxes = Axes<BlockDivider>::of(shape.blocks);
+    grid.threadAxes = Axes<ThreadDivider>::of(shape.threads);
     grid.blocks = static_cast<std::uint32_t>(blocks);
     grid.threads = static_cast<std::uint32_t>(shape.threads.product());
     grid.sharedBytes = static_cast<std::uint32_t>(shape.sharedBytes);

@@ -10,7 +10,8 @@
 namespace cria::detail::cpu {
 namespace {
 
-constexpr std::size_t guardBytes = std::size_t{64} * 1024;
+// With it a mapping is an odd number of pages, or the stacks would crowd into a few sets of the TLB.
+constexpr std::size_t guardBytes = std::size_t{68} * 1024;
 constexpr std::size_t mappingBytes = guardBytes + Fiber::stackBytes;
 
 // A guard splits a mapping in two, and Linux allows a process about 65,000 of them.

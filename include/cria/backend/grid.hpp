@@ -6,16 +6,39 @@
 
 namespace cria::detail {
 
-/// The shape of a grid or a block. Every launch is flat, so no vendor's limit on one dimension shows through, and
-/// a kernel that asks for a Vec index pays one multiplication for each further dimension.
-struct Axes {
-    std::uint32_t z = 1, y = 1, x = 1;
-    std::uint64_t yReciprocal = ~std::uint64_t{0}, xReciprocal = ~std::uint64_t{0};
+/// Division by multiplication, exact for every dividend below 2^32 - 1.
+struct BlockDivider {
+    std::uint64_t reciprocal;
 
-    static CRIA_DETAIL_HOST_ACC Axes of(std::uint32_t z, std::uint32_t y, std::uint32_t x) {
-        // A flat shape is the usual one, and its launch should not wait for two divisions.
-        if (z == 1 && y == 1) return {1, 1, x, ~std::uint64_t{0}, 0};
-        return {z, y, x, ~std::uint64_t{0} / y, ~std::uint64_t{0} / x};
+    // A launch should not wait for a long division that a flat grid has no use for.
+    static CRIA_DETAIL_HOST_ACC BlockDivider by(std::uint32_t divisor) {
+        return {divisor == 1 ? ~std::uint64_t{0} : ~std::uint64_t{0} / divisor};
+    }
+    [[nodiscard]] CRIA_DETAIL_HOST_ACC std::uint32_t divide(std::uint32_t n) const {
+        return static_cast<std::uint32_t>(multiplyHigh(reciprocal, n + 1));
+    }
+};
+
+/// The same in one instruction, for operands of up to 1024.
+struct ThreadDivider {
+    std::uint32_t reciprocal;
+
+    static CRIA_DETAIL_HOST_ACC ThreadDivider by(std::uint32_t divisor) { return {(1U << 20) / divisor + 1}; }
+    [[nodiscard]] CRIA_DETAIL_HOST_ACC std::uint32_t divide(std::uint32_t n) const {
+        return n * (reciprocal & 0xff'ffffU) >> 20;
+    }
+};
+
+/// The shape of a grid or a block. Every launch is flat, so no vendor's limit on one dimension shows through, and
+/// a kernel that asks for a Vec index pays a multiplication for each further dimension.
+template <class Divider>
+struct Axes {
+    Divider byY{}, byX{};
+    std::uint32_t z = 1, y = 1, x = 1;
+
+    static CRIA_DETAIL_HOST_ACC Axes of(Vec<3, std::uint32_t> shape) {
+        auto const [z, y, x] = shape;
+        return {Divider::by(y), z == 1 && y == 1 ? Divider{} : Divider::by(x), z, y, x};
     }
 
     /// With fewer than three dimensions, the slowest ones merge.
@@ -28,17 +51,11 @@ struct Axes {
 
     template <std::size_t Dim>
     [[nodiscard]] CRIA_DETAIL_HOST_ACC Vec<Dim> locate(std::uint32_t linear) const {
-        [[maybe_unused]] std::uint32_t const row = divide(linear, xReciprocal);
-        [[maybe_unused]] std::uint32_t const plane = divide(row, yReciprocal);
+        [[maybe_unused]] std::uint32_t const row = byX.divide(linear);
+        [[maybe_unused]] std::uint32_t const plane = byY.divide(row);
         if constexpr (Dim == 1) return {linear};
         else if constexpr (Dim == 2) return {row, linear - row * x};
         else return {plane, row - plane * y, linear - row * x};
-    }
-
-private:
-    // Exact for every dividend below 2^32 - 1.
-    static CRIA_DETAIL_HOST_ACC std::uint32_t divide(std::uint32_t dividend, std::uint64_t reciprocal) {
-        return static_cast<std::uint32_t>(multiplyHigh(reciprocal, dividend + 1));
     }
 };
 
@@ -50,9 +67,10 @@ inline constexpr std::size_t gridBarrierWords = 4096;
 
 /// What every thread of a launch knows.
 struct Grid {
-    Axes blockAxes, threadAxes;
+    Axes<BlockDivider> blockAxes;
     std::uint32_t* barrier = nullptr; ///< null unless the launch is cooperative
     Fault* fault = nullptr;
+    Axes<ThreadDivider> threadAxes;
     std::uint32_t blocks = 0;
     std::uint32_t firstBlock = 0; ///< a grid too large for the vendor runs in slices
     std::uint32_t threads = 0;

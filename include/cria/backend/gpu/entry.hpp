@@ -33,8 +33,8 @@ CRIA_DETAIL_ACC void* dynamicShared(Acc const& /*acc*/) {
 /// The place of a thread in a kernel that cria did not launch.
 CRIA_DETAIL_ACC Place nativePlace(std::uint32_t sharedBytes) {
     Grid grid;
-    grid.blockAxes = Axes::of(gridDim.z, gridDim.y, gridDim.x);
-    grid.threadAxes = Axes::of(blockDim.z, blockDim.y, blockDim.x);
+    grid.blockAxes = Axes<BlockDivider>::of({unsigned{gridDim.z}, unsigned{gridDim.y}, unsigned{gridDim.x}});
+    grid.threadAxes = Axes<ThreadDivider>::of({unsigned{blockDim.z}, unsigned{blockDim.y}, unsigned{blockDim.x}});
     grid.blocks = gridDim.z * gridDim.y * gridDim.x;
     grid.threads = blockDim.z * blockDim.y * blockDim.x;
     grid.sharedBytes = sharedBytes;
