@@ -119,12 +119,15 @@ def check_costs(tally: Tally, kernels: dict[str, str]) -> None:
         figures = {key: int(re.findall(rf"; {key}: (\d+)", code)[0]) for key in ("NumVgprs", "ScratchSize")}
         return figures | {"instructions": len(re.findall(r"^\t(?:[sv]|ds|global|flat|buffer)_", code, re.MULTILINE))}
 
-    for name in ("Triad", "CountBytes", "Transpose"):
+    for name in ("Triad", "CountBytes", "Transpose", "Multiply"):
         ours, theirs = cost(name), cost(f"{name[0].lower()}{name[1:]}ByHand")
         print(f"{name}: {ours} against {theirs}")
         tally.expect(f"{name}'s scratch memory", ours["ScratchSize"], 0)
-        for key in ("NumVgprs", "instructions"):
-            tally.expect(f"{name}'s {key} are within 10%", ours[key] <= 1.1 * theirs[key], True)
+        tally.expect(f"{name}'s registers are within 10%", ours["NumVgprs"] <= 1.1 * theirs["NumVgprs"], True)
+        # Transpose has Vec indices, which cria works out from a flat launch and plain HIP gets from the hardware.
+        allowance = 25 if name == "Transpose" else 0.1 * theirs["instructions"]
+        extra = ours["instructions"] - theirs["instructions"]
+        tally.expect(f"{name} has at most {allowance:.0f} more instructions", extra <= allowance, True)
 
 
 def main() -> None:

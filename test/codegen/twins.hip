@@ -1,4 +1,4 @@
-// Three kernels with cria, and the same in plain HIP, with the same index types and launch bounds.
+// Kernels with cria, and the same in plain HIP, with the same index types and launch bounds.
 #include "../../examples/countBytes.hpp"
 
 using namespace cria;
@@ -59,8 +59,47 @@ __global__ __launch_bounds__(256) void transposeByHand(float* out, unsigned outS
         if (left + y + i < columns && top + x < rows) out[(left + y + i) * outStride + top + x] = tile[x][y + i];
 }
 
+struct Multiply {
+    static constexpr unsigned maxThreads = 256;
+    struct Tiles {
+        float a[16][16], b[16][16];
+    };
+
+    CRIA_FN_ACC void operator()(onAcc::Acc const& acc, float* c, float const* a, float const* b, unsigned n) const {
+        auto* const tiles = onAcc::shared<Tiles>(acc);
+        auto const block = static_cast<unsigned>(acc.blockIndex());
+        unsigned const across = (n + 15) / 16, y = acc.threadIndex() / 16, x = acc.threadIndex() % 16;
+        unsigned const row = block / across * 16 + y, column = block % across * 16 + x;
+        float sum = 0;
+        for (unsigned k = 0; k < n; k += 16) {
+            tiles->a[y][x] = row < n && k + x < n ? a[row * n + k + x] : 0;
+            tiles->b[y][x] = k + y < n && column < n ? b[(k + y) * n + column] : 0;
+            onAcc::sync(acc, scope::block);
+            for (unsigned i = 0; i < 16; ++i) sum += tiles->a[y][i] * tiles->b[i][x];
+            onAcc::sync(acc, scope::block);
+        }
+        if (row < n && column < n) c[row * n + column] = sum;
+    }
+};
+
+__global__ __launch_bounds__(256) void multiplyByHand(float* c, float const* a, float const* b, unsigned n) {
+    __shared__ float tileA[16][16], tileB[16][16];
+    unsigned const across = (n + 15) / 16, y = threadIdx.x / 16, x = threadIdx.x % 16;
+    unsigned const row = blockIdx.x / across * 16 + y, column = blockIdx.x % across * 16 + x;
+    float sum = 0;
+    for (unsigned k = 0; k < n; k += 16) {
+        tileA[y][x] = row < n && k + x < n ? a[row * n + k + x] : 0;
+        tileB[y][x] = k + y < n && column < n ? b[(k + y) * n + column] : 0;
+        __syncthreads();
+        for (unsigned i = 0; i < 16; ++i) sum += tileA[y][i] * tileB[i][x];
+        __syncthreads();
+    }
+    if (row < n && column < n) c[row * n + column] = sum;
+}
+
 void instantiate(onHost::Queue const& queue, View<float> line, View<float, 2, unsigned> plane) {
     queue.enqueue(onHost::cover(1), Triad{}, line, line, line);
     queue.enqueue(onHost::cover(1), CountBytes{}, View<std::uint8_t>{}, View<std::uint64_t>{});
     queue.enqueue(onHost::ThreadSpec{}, Transpose{}, plane, plane);
+    queue.enqueue(onHost::ThreadSpec{}, Multiply{}, line.data(), line.data(), line.data(), 1U);
 }

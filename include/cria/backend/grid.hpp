@@ -8,6 +8,7 @@ namespace cria::detail {
 
 /// Division by multiplication, exact for every dividend below 2^32 - 1.
 struct BlockDivider {
+    static constexpr std::uint32_t indexMask = ~0U;
     std::uint64_t reciprocal;
 
     // A launch should not wait for a long division that a flat grid has no use for.
@@ -21,6 +22,7 @@ struct BlockDivider {
 
 /// The same in one instruction, for operands of up to 1024.
 struct ThreadDivider {
+    static constexpr std::uint32_t indexMask = 1023; ///< changes nothing, but lets the compiler use narrow multiplies
     std::uint32_t reciprocal;
 
     static CRIA_DETAIL_HOST_ACC ThreadDivider by(std::uint32_t divisor) { return {(1U << 20) / divisor + 1}; }
@@ -34,11 +36,11 @@ struct ThreadDivider {
 template <class Divider>
 struct Axes {
     Divider byY{}, byX{};
-    std::uint32_t z = 1, y = 1, x = 1;
+    std::uint32_t x = 1, y = 1, z = 1;
 
     static CRIA_DETAIL_HOST_ACC Axes of(Vec<3, std::uint32_t> shape) {
         auto const [z, y, x] = shape;
-        return {Divider::by(y), z == 1 && y == 1 ? Divider{} : Divider::by(x), z, y, x};
+        return {Divider::by(y), z == 1 && y == 1 ? Divider{} : Divider::by(x), x, y, z};
     }
 
     /// With fewer than three dimensions, the slowest ones merge.
@@ -54,8 +56,8 @@ struct Axes {
         [[maybe_unused]] std::uint32_t const row = byX.divide(linear);
         [[maybe_unused]] std::uint32_t const plane = byY.divide(row);
         if constexpr (Dim == 1) return {linear};
-        else if constexpr (Dim == 2) return {row, linear - row * x};
-        else return {plane, row - plane * y, linear - row * x};
+        else if constexpr (Dim == 2) return {row, (linear - row * x) & Divider::indexMask};
+        else return {plane, row - plane * y, (linear - row * x) & Divider::indexMask};
     }
 };
 
