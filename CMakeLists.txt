@@ -22,7 +22,7 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/warnings.cmake)
 endif()
 
-cria_choose_backend(criaBackend cuda hip cpu)
+cria_choose_backend(criaBackend cuda hip cpu check)
 add_subdirectory(src)
 
 if(CRIA_INSTALL)

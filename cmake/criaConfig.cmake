@@ -7,7 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/criaEnable.cmake)
 
 if(NOT TARGET cria::cria)
   set(_criaInstalled)
-  foreach(_criaBackend cuda hip cpu)
+  foreach(_criaBackend cuda hip cpu check)
     if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/${_criaBackend})
       list(APPEND _criaInstalled ${_criaBackend})
     endif()

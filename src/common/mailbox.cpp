@@ -6,6 +6,17 @@
 #include <utility>
 
 namespace cria::detail {
+namespace {
+std::atomic<int> unheard{0};
+} // namespace
+
+bool Mailbox::anyUnheard() { return unheard != 0; }
+
+void Mailbox::postFinding(std::exception_ptr const& failure) {
+    std::scoped_lock const lock{mutex_};
+    if (!failure_) failure_ = failure;
+    if (!std::exchange(holdsFinding_, true)) ++unheard;
+}
 
 void Mailbox::post(std::exception_ptr const& failure) {
     std::scoped_lock const lock{mutex_};
@@ -15,6 +26,7 @@ void Mailbox::post(std::exception_ptr const& failure) {
 void Mailbox::deliver() {
     std::unique_lock lock{mutex_};
     std::exception_ptr const failure = std::exchange(failure_, nullptr);
+    if (std::exchange(holdsFinding_, false)) --unheard;
     lock.unlock();
     if (failure) std::rethrow_exception(failure);
 
@@ -34,6 +46,7 @@ void Mailbox::deliver() {
 }
 
 void Mailbox::deliverLast() noexcept {
+    if (std::scoped_lock const lock{mutex_}; holdsFinding_) return;
     try {
         deliver();
     } catch (std::exception const& error) {

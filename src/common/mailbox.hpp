@@ -18,6 +18,9 @@ public:
     [[nodiscard]] Fault* fault() const { return fault_; }
 
     void post(std::exception_ptr const& failure);
+    /// For a failure that is printed already. It counts as unheard until a wait on this queue throws.
+    void postFinding(std::exception_ptr const& failure);
+    [[nodiscard]] static bool anyUnheard();
     /// Throws the failure, once.
     void deliver();
     /// Prints a failure that nobody waited for.
@@ -27,6 +30,7 @@ private:
     Fault* fault_;
     std::mutex mutex_;
     std::exception_ptr failure_;
+    bool holdsFinding_ = false;
 };
 
 } // namespace cria::detail

@@ -1,15 +1,31 @@
 #include "cpu/job.hpp"
 
+#include "common/launchRules.hpp"
 #include "cpu/worker.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <omp.h>
 
 namespace cria::detail::cpu {
 
 unsigned coreCount() { return static_cast<unsigned>(omp_get_max_threads()); }
 
-void runOnAllCores(Job& job) {
+/// One-thread blocks: one for each core, or for each row if rows are long enough to vectorise.
+Shape coverShape(Vec<3> extents, KernelInfo const& /*kernel*/) {
+    std::size_t const rows = extents[2] >= 128 ? std::min<std::size_t>(extents[0] * extents[1], 1U << 31) : 1;
+    return LaunchRules::covering(extents.product(), 1,
+                                 rows * ceilDiv(propertiesOf(0).multiprocessors, std::max<std::size_t>(rows, 1)));
+}
+
+void* obtainMemory(std::size_t bytes) {
+    void* data = nullptr;
+    return posix_memalign(&data, 256, std::max<std::size_t>(bytes, 1)) == 0 ? data : nullptr;
+}
+
+void releaseMemory(void* data) { std::free(data); }
+
+void runBlocks(Job& job) {
     std::uint64_t const width = job.grid.clusterBlocks;
     std::uint64_t const clusters = job.grid.blocks / width;
     bool const cooperative = job.grid.barrier != nullptr;

@@ -19,9 +19,15 @@ struct Job {
     std::atomic<bool> failed{false};
 };
 
-/// Runs the job's blocks on all cores, and returns when they have ended.
-void runOnAllCores(Job& job);
+// The cpu and check backends each define the following, and share the rest of this runtime.
 
+/// Runs the job's blocks, and returns when they have ended.
+void runBlocks(Job& job);
+Shape coverShape(Vec<3> extents, KernelInfo const& kernel);
 unsigned coreCount();
+
+/// Aligned to 256 bytes, or null if there is no room.
+void* obtainMemory(std::size_t bytes);
+void releaseMemory(void* data);
 
 } // namespace cria::detail::cpu

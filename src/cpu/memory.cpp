@@ -3,9 +3,8 @@
 #include "common/devices.hpp"
 #include "common/fail.hpp"
 #include "common/lifetime.hpp"
+#include "cpu/job.hpp"
 #include "cpu/taskThread.hpp"
-
-#include <cstdlib>
 
 namespace cria::detail {
 namespace cpu {
@@ -14,7 +13,7 @@ namespace {
 struct HostAllocation final : Allocation {
     // Each busy queue holds the memory until it gets to this point, and the last one frees it.
     ~HostAllocation() override {
-        TaskThread::Task const holder = [memory = std::shared_ptr<void>{data, std::free}] {};
+        TaskThread::Task const holder = [memory = std::shared_ptr<void>{data, releaseMemory}] {};
         LiveStreams<TaskThread>::instance().visit([&](auto const& queues) {
             for (TaskThread* const queue : queues) queue->pushIfBusy(holder);
         });
@@ -28,8 +27,8 @@ Handle<Allocation> allocateAs(char const* call, std::size_t bytes) {
     destroyDeferred();
     Handle<Allocation> allocation{new HostAllocation};
     // The system would promise more than it has, and end the process when the memory is touched.
-    if (bytes > hostMemoryBytes() || posix_memalign(&allocation->data, 256, std::max<std::size_t>(bytes, 1)) != 0)
-        refuseAllocation(call, bytes, propertiesOf(0).name, hostMemoryBytes());
+    if (bytes <= hostMemoryBytes()) allocation->data = obtainMemory(bytes);
+    if (allocation->data == nullptr) refuseAllocation(call, bytes, propertiesOf(0).name, hostMemoryBytes());
     return allocation;
 }
 

@@ -48,13 +48,6 @@ LaunchRules rulesFor(char const* call, KernelInfo const& kernel) {
     return {call, device, kernel, {device.maxThreadsPerBlock, 0, device.maxClusterBlocks}};
 }
 
-/// One-thread blocks: one for each core, or for each row if rows are long enough to vectorise.
-Shape covering(Vec<3> extents) {
-    std::size_t const rows = extents[2] >= 128 ? std::min<std::size_t>(extents[0] * extents[1], 1U << 31) : 1;
-    return LaunchRules::covering(extents.product(), 1,
-                                 rows * ceilDiv(propertiesOf(0).multiprocessors, std::max<std::size_t>(rows, 1)));
-}
-
 /// Every thread of a cooperative launch needs a stack at once.
 std::size_t residentLimit(Shape const& shape) {
     std::size_t const blocks = std::min<std::size_t>(16384 / shape.threads.product(), 256);
@@ -82,7 +75,7 @@ public:
 
     void launch(KernelInfo& kernel, Shape const& asked, Arguments arguments) override {
         auto const& device = propertiesOf(0);
-        Shape const shape = asked.cover ? covering(asked.blocks) : asked;
+        Shape const shape = asked.cover ? coverShape(asked.blocks, kernel) : asked;
         LaunchRules const rules = rulesFor("enqueue", kernel);
         Grid grid = rules.gridOf(shape);
         if (grid.blocks == 0) return;
@@ -93,7 +86,7 @@ public:
             std::vector<std::uint32_t> barrier(cooperative ? gridBarrierWords : 0);
             Job job{grid, kernel, body.get(), device.warpSize, outcome_->mailbox};
             if (cooperative) job.grid.barrier = barrier.data();
-            runOnAllCores(job);
+            runBlocks(job);
         });
     }
 

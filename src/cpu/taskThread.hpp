@@ -25,6 +25,7 @@ public:
     void pushIfBusy(Task const& task);
     /// Waits for the tasks pushed so far.
     void drain();
+    [[nodiscard]] bool isCaller() const { return thread_.get_id() == std::this_thread::get_id(); }
 
 private:
     void serve();

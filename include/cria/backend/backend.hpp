@@ -16,6 +16,10 @@
 #include <cria/backend/hip/atomicTable.hpp>
 #include <cria/backend/hip/barrierTable.hpp>
 #include <cria/backend/hip/warp.hpp>
+#elif defined(CRIA_BACKEND_CHECK)
+#include <cria/backend/check/atomicTable.hpp>
+#include <cria/backend/check/barrierTable.hpp>
+#include <cria/backend/cpu/entry.hpp>
 #else
 #include <cria/backend/cpu/atomicTable.hpp>
 #include <cria/backend/cpu/barrierTable.hpp>

@@ -90,10 +90,7 @@ struct BuiltinAtomic<Op, T, Scope, Memory::shared, target::Host, When<!std::is_s
 
 // Elsewhere the compiler's atomics, at the cell's exact width and always at system scope.
 template <class Op, class T, class Scope, Memory Where>
-struct BuiltinAtomic<
-    Op, T, Scope, Where, target::Host,
-    When<Where != Memory::shared && (isAccess<Op> || isOneOf<Op, operation::Exch, operation::Cas> ||
-                                     (Integer<T> && (isBitwise<Op> || std::is_same_v<Op, operation::Add>)))>>
+struct BuiltinAtomic<Op, T, Scope, Where, target::Host, When<Where != Memory::shared && backend::isHostAtomic<Op, T>>>
     : backend::HostAtomic<Op> {};
 
 } // namespace cria::detail

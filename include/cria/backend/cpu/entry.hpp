@@ -1,7 +1,12 @@
 #pragma once
 
-#include <cria/backend/cpu/primitives.hpp>
 #include <cria/backend/runtime.hpp>
+
+#if defined(CRIA_BACKEND_CHECK)
+#include <cria/backend/check/primitives.hpp>
+#else
+#include <cria/backend/cpu/primitives.hpp>
+#endif
 
 namespace cria::detail::backend {
 
@@ -41,7 +46,7 @@ template <class Body>
     for (std::size_t thread = run.firstThread; thread < grid.threads; ++thread) {
         Context context{run.block, run.shared, run.warpSize};
         try {
-            Body{body}.call(Acc{Place{grid, run.blockIndex, thread, &context}});
+            runThread(Acc{Place{grid, run.blockIndex, thread, &context}}, body);
         } catch (...) {
             cpu::recordFailure(*run.block, static_cast<std::uint32_t>(thread));
             break;

@@ -1,68 +1,20 @@
 #pragma once
 
-#include <cria/backend/cpu/scheduler.hpp>
-#include <cria/backend/tables.hpp>
+#include <cria/backend/cpu/context.hpp>
 
 namespace cria::detail::backend {
 
-using KernelTarget = target::Host;
-using KnownTargets = TargetList<target::Host>;
-using ConfiguredTargets = KnownTargets;
-
-inline constexpr unsigned maxWarpSize = 64;
 inline constexpr bool sharesWorkContiguously = true;
-inline constexpr bool lanesRunTogether = false;
-inline constexpr bool atomicsTakeOrder = true;
 
-/// Lives on the thread's stack. In a kernel that never blocks, the compiler can see that it never changes.
-struct Context {
-    static constexpr int fullPatience = 4096;
-
-    cpu::Block* block;
-    unsigned char* shared;
-    std::uint32_t warpSize;
-    int patience = fullPatience;
-    bool hasBlocked = false;
-};
-
-CRIA_DETAIL_ACC Context& contextOf(Acc const& acc) { return *placeOf(acc).context; }
-
-/// For any call that may suspend the thread: the block's later threads then move to other fibers.
-CRIA_DETAIL_ACC cpu::Block& blocking(Acc const& acc) {
-    contextOf(acc).hasBlocked = true;
-    return *contextOf(acc).block;
-}
-
-template <class Bytes>
-Place nativePlace(Bytes /*sharedBytes*/) {
-    static_assert(sizeof(Bytes) == 0, "cria: nativeAcc is for __global__ functions, which this backend does not have");
-    return {};
-}
-
-CRIA_DETAIL_ACC unsigned warpSize(Acc const& acc) { return contextOf(acc).warpSize; }
-
-CRIA_DETAIL_ACC bool isShared(Acc const& acc, void const* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(contextOf(acc).shared) <
-           cpu::sharedCapacity;
+template <class Body>
+CRIA_DETAIL_ACC void runThread(Acc const& acc, Body body) {
+    body.call(acc);
 }
 
 template <class T, class Tag>
 CRIA_DETAIL_ACC T* staticShared(Acc const& acc) {
-    static char key; // Writable, so that no linker merges two of them.
     return static_cast<T*>(
-        cpu::staticShared(*contextOf(acc).block, &key, sizeof(SharedStorage<T>), alignof(SharedStorage<T>)));
-}
-
-template <std::size_t Alignment>
-CRIA_DETAIL_ACC void* dynamicShared(Acc const& acc) {
-    return contextOf(acc).shared;
-}
-
-template <class Word>
-CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
-    Word word;
-    __builtin_memcpy(&word, pointer, sizeof word);
-    return word;
+        cpu::staticShared(*contextOf(acc).block, &sharedKey<T, Tag>, sizeof(SharedStorage<T>), alignof(SharedStorage<T>)));
 }
 
 template <class Order>
@@ -84,8 +36,6 @@ CRIA_DETAIL_ACC void pause(Acc const& acc, unsigned /*nanoseconds*/) {
 
 [[noreturn]] CRIA_DETAIL_ACC void exitThread(Acc const& acc) { cpu::abandon(*contextOf(acc).block); }
 [[noreturn]] CRIA_DETAIL_ACC void trap(Acc const& acc) { exitThread(acc); }
-
-CRIA_DETAIL_ACC LaneMask activeLanes(Acc const& acc) { return LaneMask{1} << (acc.threadIndex() % warpSize(acc)); }
 
 CRIA_DETAIL_ACC LaneMask ballot(Acc const& acc, LaneMask lanes, bool vote) {
     return cpu::exchange(blocking(acc), acc.threadIndex(), lanes, vote, 0, 0).votes;

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cria/backend/check/checker.hpp>
+
+namespace cria::detail::backend {
+
+// As on a GPU, so that the same threads touch the same elements.
+inline constexpr bool sharesWorkContiguously = false;
+
+template <class Body>
+CRIA_DETAIL_ACC void runThread(Acc const& acc, Body body) {
+    check::beginThread(acc, __builtin_frame_address(0));
+    try {
+        body.call(acc);
+    } catch (...) {
+        check::stopWatching();
+        throw;
+    }
+    check::endThread();
+}
+
+template <class T, class Tag>
+CRIA_DETAIL_ACC T* staticShared(Acc const& /*acc*/) {
+    return static_cast<T*>(check::staticShared(&sharedKey<T, Tag>, sizeof(T), alignof(SharedStorage<T>)));
+}
+
+template <class Scope, class Order>
+CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
+    check::fence(check::orderingOf<Scope, Order>);
+}
+
+/// The checker sees the polls themselves, and lets other threads run.
+CRIA_DETAIL_ACC void pause(Acc const& /*acc*/, unsigned /*nanoseconds*/) {}
+
+[[noreturn]] CRIA_DETAIL_ACC void exitThread(Acc const& acc) {
+    check::stopWatching();
+    cpu::abandon(*contextOf(acc).block);
+}
+[[noreturn]] CRIA_DETAIL_ACC void trap(Acc const& acc) { exitThread(acc); }
+
+CRIA_DETAIL_ACC LaneMask ballot(Acc const& /*acc*/, LaneMask lanes, bool vote) {
+    return check::exchange(lanes, vote, 0, 0).votes;
+}
+
+CRIA_DETAIL_ACC std::uint32_t shuffle(Acc const& /*acc*/, LaneMask lanes, std::uint32_t word, unsigned source) {
+    return check::exchange(lanes, false, word, source).word;
+}
+
+} // namespace cria::detail::backend

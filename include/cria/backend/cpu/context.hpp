@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cria/backend/cpu/scheduler.hpp>
+#include <cria/backend/tables.hpp>
+
+// The primitives that the cpu and check backends have in common.
+namespace cria::detail::backend {
+
+using KernelTarget = target::Host;
+using KnownTargets = TargetList<target::Host>;
+using ConfiguredTargets = KnownTargets;
+
+inline constexpr unsigned maxWarpSize = 64;
+inline constexpr bool lanesRunTogether = false;
+inline constexpr bool atomicsTakeOrder = true;
+
+/// What the compiler has an atomic for.
+template <class Op, class T>
+inline constexpr bool isHostAtomic = isAccess<Op> || isOneOf<Op, operation::Exch, operation::Cas> ||
+                                     (Integer<T> && (isBitwise<Op> || std::is_same_v<Op, operation::Add>));
+
+/// Lives on the thread's stack. In a kernel that never blocks, the compiler can see that it never changes.
+struct Context {
+    static constexpr int fullPatience = 4096;
+
+    cpu::Block* block;
+    unsigned char* shared;
+    std::uint32_t warpSize;
+    int patience = fullPatience;
+    bool hasBlocked = false;
+};
+
+CRIA_DETAIL_ACC Context& contextOf(Acc const& acc) { return *placeOf(acc).context; }
+
+/// For any call that may suspend the thread: the block's later threads then move to other fibers.
+CRIA_DETAIL_ACC cpu::Block& blocking(Acc const& acc) {
+    contextOf(acc).hasBlocked = true;
+    return *contextOf(acc).block;
+}
+
+template <class Bytes>
+Place nativePlace(Bytes /*sharedBytes*/) {
+    static_assert(sizeof(Bytes) == 0, "cria: nativeAcc is for __global__ functions, which this backend does not have");
+    return {};
+}
+
+CRIA_DETAIL_ACC unsigned warpSize(Acc const& acc) { return contextOf(acc).warpSize; }
+
+CRIA_DETAIL_ACC bool isShared(Acc const& acc, void const* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(contextOf(acc).shared) <
+           cpu::sharedCapacity;
+}
+
+template <class T, class Tag>
+inline char sharedKey; // Writable, so that no linker merges two of them.
+
+template <std::size_t Alignment>
+CRIA_DETAIL_ACC void* dynamicShared(Acc const& acc) {
+    return contextOf(acc).shared;
+}
+
+template <class Word>
+CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
+    Word word;
+    __builtin_memcpy(&word, pointer, sizeof word);
+    return word;
+}
+
+CRIA_DETAIL_ACC LaneMask activeLanes(Acc const& acc) { return LaneMask{1} << (acc.threadIndex() % warpSize(acc)); }
+
+} // namespace cria::detail::backend

@@ -1,0 +1,160 @@
+#pragma once
+
+#include "check/buffers.hpp"
+#include "check/findings.hpp"
+#include "check/thread.hpp"
+#include "cpu/job.hpp"
+
+#include <chrono>
+#include <map>
+#include <random>
+#include <unordered_set>
+
+namespace cria::detail::check {
+
+/// Global memory that a launch has touched. Constant data has no cells.
+struct Region : Range {
+    struct Unmap {
+        std::size_t bytes;
+        void operator()(Cell* start) const;
+    };
+    std::unique_ptr<Cell, Unmap> cells;
+};
+
+/// What tells a launch that is stuck from one that is busy.
+struct Progress {
+    std::uint64_t runnable = 0;  ///< threads that have not ended, and are at no barrier or warp operation
+    std::uint64_t idleTurns = 0; ///< of waiting threads, since any thread did anything else
+    std::uint64_t staleTurns = 0;
+    std::uint32_t accessesLeft = 0; ///< of this turn
+    std::chrono::steady_clock::time_point staleSince;
+    bool awaitsHost = false;
+};
+
+struct Settings {
+    std::uint64_t seed;
+    std::chrono::seconds patience;
+};
+
+/// The checker's state for one launch, which runs on one system thread.
+struct Launch {
+    Launch(cpu::Job& launched, Settings const& chosen);
+
+    /// The narrowest scope that includes both threads.
+    [[nodiscard]] Level distance(Access const& a, Access const& b) const {
+        if (a.block == b.block) return (a.thread ^ b.thread) < job.warpSize ? warpLevel : blockLevel;
+        return a.block / job.grid.clusterBlocks == b.block / job.grid.clusterBlocks ? clusterLevel : deviceLevel;
+    }
+    [[nodiscard]] Level levelOf(unsigned scope) const {
+        if (scope == clusterLevel && job.grid.clusterBlocks == 1) return blockLevel;
+        return scope < deviceLevel ? static_cast<Level>(scope) : deviceLevel;
+    }
+
+    // A clock has a time for each block, for each thread, and for each thread's copies.
+    [[nodiscard]] std::uint64_t blockKey(std::uint32_t rank) const { return rank * (2 * std::uint64_t{job.grid.threads} + 1); }
+    [[nodiscard]] std::uint64_t threadKey(std::uint32_t rank, std::uint32_t thread, bool copy = false) const {
+        return blockKey(rank) + 1 + thread + (copy ? job.grid.threads : 0);
+    }
+
+    BlockState& blockOf(Access const& access) { return blocks[access.block - firstResident]; }
+    [[nodiscard]] std::uint32_t blockIndexOf(std::uint32_t rank) const;
+    /// "thread 3 of block 1"
+    [[nodiscard]] std::string nameOf(Thread const& thread) const;
+    [[nodiscard]] Party partyOf(Thread const& thread, SiteId site) const;
+    [[nodiscard]] Party partyOf(Access const& access) const;
+    /// For a finding after which the kernel cannot go on.
+    [[noreturn]] void stop(Finding const& finding);
+
+    cpu::Job& job;
+    Settings settings;
+    std::minstd_rand random;
+    std::uint64_t firstCluster = 0, clusterStep = 1; ///< the order in which clusters start
+
+    std::vector<BlockState> blocks; ///< the resident ones
+    std::uint32_t firstResident = 0;
+    std::vector<std::uint32_t> published; ///< of each block that has ended
+    std::uint64_t barriersPassed = 0;
+    Progress progress;
+
+    Sites sites;
+    Clocks clocks;
+    Shadow shadow{*this};
+    std::map<std::uintptr_t, Region, std::greater<>> regions;
+    std::array<Region*, 64> regionOfSite{};
+    SyncObjects syncObjects;
+
+    Findings findings;
+    std::unordered_set<std::uint64_t> races; ///< pairs of sites
+    /// The first from each site. One that turns out to race is reported as that alone, and has no bytes here.
+    std::map<SiteId, Access> uninitialisedReads;
+};
+
+inline bool happensBefore(Access const& old, Thread const& thread, Clock const& known) {
+    if (old.copy == 0 && old.block == thread.block->rank && (old.thread == thread.index || old.time < thread.block->floor))
+        return true;
+    if (known.empty()) return false;
+    Launch const& launch = *thread.launch;
+    return (old.copy == 0 && old.time < launch.clocks.at(known, launch.blockKey(old.block))) ||
+           old.time < launch.clocks.at(known, launch.threadKey(old.block, old.thread, old.copy != 0));
+}
+
+inline cpu::Block& blocking(Thread& thread) {
+    thread.context->hasBlocked = true;
+    return *thread.context->block;
+}
+
+inline WarpState& warpOf(Thread const& thread) { return thread.block->warps[thread.index / thread.launch->job.warpSize]; }
+inline unsigned laneOf(Thread const& thread) { return thread.index & (thread.launch->job.warpSize - 1); }
+
+template <class Visitor>
+void forEachLane(Thread const& thread, LaneMask lanes, Visitor visit) {
+    for (std::uint64_t left = lanes.bits(); left != 0; left &= left - 1)
+        visit(thread.block->threads[thread.index - laneOf(thread) + LaneMask{left}.first()]);
+}
+
+// memory.cpp
+void addRegion(Launch& launch, void const* data, std::size_t bytes);
+void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes);
+/// Ends the launch unless the kernel may touch these bytes.
+void requireValid(Thread& thread, void const* address, std::size_t bytes, SiteId site);
+/// Also looks for races. The site says what kind of access it is, and `reads` whether the old value matters.
+void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads);
+void plainAccess(void const* address, std::size_t bytes, Action action, void const* returnAddress);
+SyncObjects& syncObjectsAt(Thread& thread, void const* address);
+
+// races.cpp
+void reportRace(Thread& thread, Access const& old, Access const& access);
+void reportUninitialisedReads(Launch& launch);
+
+// ordering.cpp
+void learn(Launch& launch, Knowledge& into, Knowledge const& other);
+void raise(Launch& launch, Knowledge& known, std::uint64_t key, std::uint32_t time);
+void advance(BlockState& block, bool byBarrier);
+/// Ends the thread's present step, and returns all that is ordered before it.
+Knowledge releaseNow(Thread& thread, Level level);
+void readFrom(Thread& thread, void const* cell, Ordering ordering, SiteId site);
+void writeTo(Thread& thread, void const* cell, Ordering ordering, SiteId site, bool continuesSequence);
+void fenceAt(Ordering ordering, void const* returnAddress);
+
+// atomics.cpp
+Wide atomicAt(void* cell, std::uint8_t bytes, AtomicOp op, Ordering ordering, Wide value, Wide compare,
+              void const* returnAddress);
+
+// meetings.cpp
+void leaveMeetings(Thread& thread);
+
+// waiting.cpp
+void beginTurn(Thread& thread);
+/// Lets other threads run.
+void endTurn(Thread& thread);
+void endTurnByChance(Thread& thread);
+/// Ends a long turn, at a plain access.
+void preempt(Thread& thread, Poll const& access);
+/// Notes a read that changed nothing. The thread's state lies between `stack` and its frame.
+void poll(Thread& thread, Poll const& read, void const* stack);
+void remember(Thread& thread, Poll const& read);
+/// The thread will do nothing until another changes the cell.
+void idle(Thread& thread, Poll const& read);
+void noteChange(Thread& thread, Poll const& before, SiteId site);
+
+} // namespace cria::detail::check

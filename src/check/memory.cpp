@@ -1,0 +1,195 @@
+#include "check/launch.hpp"
+#include "common/fail.hpp"
+
+#include <sys/mman.h>
+
+// Finds the cells of an address, or says why a kernel may not touch it.
+namespace cria::detail::check {
+namespace {
+
+constexpr std::size_t wordBytes = 4;
+/// Between two objects in shared memory.
+constexpr std::size_t sharedMargin = 128;
+
+/// Calls visit(word, mask) for the words of a range of bytes.
+template <class Visitor>
+[[gnu::always_inline]] inline void forEachWord(std::size_t offset, std::size_t bytes, Visitor visit) {
+    for (std::size_t const end = offset + bytes; offset < end;) {
+        std::size_t const count = std::min(wordBytes - offset % wordBytes, end - offset);
+        visit(offset / wordBytes, ((1U << count) - 1) << offset % wordBytes);
+        offset += count;
+    }
+}
+
+Region& addRegion(Launch& launch, Range range, bool hasCells) {
+    Region& region = launch.regions[range.begin] = {range, nullptr};
+    if (!hasCells) return region;
+    std::size_t const bytes = ceilDiv(range.bytes, wordBytes) * sizeof(Cell);
+    void* const cells = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (cells == MAP_FAILED) fail("check has no memory to follow a buffer of ", range.bytes, " bytes");
+    madvise(cells, bytes, MADV_HUGEPAGE);
+    region.cells = {static_cast<Cell*>(cells), {bytes}};
+    return region;
+}
+
+[[noreturn]] void refuse(Thread& thread, SiteId site, Kind kind, std::string const& advice) {
+    thread.launch->stop({kind, {thread.launch->partyOf(thread, site)}, advice});
+}
+
+[[noreturn]] void refuseShared(Thread& thread, std::uintptr_t address, std::size_t bytes, SiteId site) {
+    refuse(thread, site, Kind::outOfBounds,
+           join("The ", bytes, " bytes at offset ", static_cast<std::intptr_t>(address - thread.block->shared),
+                " of shared memory lie outside every shared<T> and the launch's ", thread.launch->job.grid.sharedBytes,
+                " sharedBytes. Check the index and the size."));
+}
+
+Region& findRegion(Thread& thread, std::uintptr_t address, std::size_t bytes, SiteId site) {
+    Launch& launch = *thread.launch;
+    auto const known = launch.regions.lower_bound(address);
+    if (known != launch.regions.end() && known->second.holds(address, bytes)) return known->second;
+
+    if (auto const buffer = bufferNear(address)) {
+        if (buffer->freed)
+            refuse(thread, site, Kind::outOfBounds,
+                   join("The buffer of ", buffer->bytes, " bytes was freed. Keep a Buffer until its last kernel is enqueued."));
+        if (buffer->holds(address, bytes)) return addRegion(launch, *buffer, true);
+        refuse(thread, site, Kind::outOfBounds,
+               join("The ", bytes, " bytes at offset ", static_cast<std::intptr_t>(address - buffer->begin),
+                    " lie outside a buffer of ", buffer->bytes, " bytes. Check the index against the size."));
+    }
+    if (auto const constants = constantsAt(address); constants && constants->holds(address, bytes))
+        return addRegion(launch, *constants, false);
+    if (thread.block->shared - address <= 1024) refuseShared(thread, address, bytes, site);
+    if (address < 65536) refuse(thread, site, Kind::outOfBounds, "The pointer is null. Pass the kernel a buffer.");
+    refuse(thread, site, Kind::hostMemory,
+           "The address is in no buffer. Use onHost::alloc, allocPinned or allocManaged, and capture by value. "
+           "If it came from a buffer, the index is far out of bounds.");
+}
+
+[[gnu::always_inline]] inline Region& regionFor(Thread& thread, std::uintptr_t address, std::size_t bytes, SiteId site) {
+    auto& recent = thread.launch->regionOfSite;
+    Region*& region = recent[site % recent.size()];
+    if (region == nullptr || !region->holds(address, bytes)) [[unlikely]]
+        region = &findRegion(thread, address, bytes, site);
+    return *region;
+}
+
+bool isShared(Thread const& thread, std::uintptr_t address) { return address - thread.block->shared < cpu::sharedCapacity; }
+
+[[gnu::always_inline]] inline SharedWord& sharedWord(Thread& thread, std::size_t word, unsigned mask, std::uintptr_t address,
+                                                     std::size_t bytes, SiteId site) {
+    auto& words = thread.block->sharedWords;
+    if (word >= words.size() || (mask & ~unsigned{words[word].allocated}) != 0) [[unlikely]]
+        refuseShared(thread, address, bytes, site);
+    return words[word];
+}
+
+[[gnu::always_inline]] inline Access accessBy(Thread const& thread, SiteId site, Action action, Level level) {
+    bool const copy = action == Action::copyRead || action == Action::copyWrite;
+    bool const writes = action != Action::read && action != Action::atomicRead && action != Action::copyRead;
+    bool const atomic = !copy && action != Action::read && action != Action::write;
+    std::uint32_t const time = copy ? thread.copies : thread.block->time;
+    return {thread.block->rank, time & ((1U << Access::timeBits) - 1), writes, atomic, level & 3U, 0,
+            thread.index & 1023U, copy, 0, site};
+}
+
+/// `reads` is whether the old value matters.
+[[gnu::always_inline]] inline void touchAs(Thread& thread, void const* pointer, std::size_t bytes, Access access, bool reads) {
+    Launch& launch = *thread.launch;
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    auto const site = static_cast<SiteId>(access.site);
+    auto const record = [&](Cell& cell, unsigned mask, std::uintptr_t word) {
+        access.bytes = mask & 15U;
+        if (!launch.shadow.record(cell, access, thread)) return;
+        // A plain write ends a release sequence.
+        for (std::size_t byte = 0; byte < wordBytes; ++byte)
+            if ((mask >> byte & 1U) != 0)
+                syncObjectsAt(thread, pointer).cells.erase(static_cast<char const*>(pointer) + (word + byte - address));
+    };
+
+    if (isShared(thread, address)) {
+        unsigned written = 0;
+        forEachWord(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
+            SharedWord& word = sharedWord(thread, index, mask, address, bytes, site);
+            written |= word.written & mask;
+            if (access.writes != 0) word.written |= static_cast<std::uint8_t>(mask);
+            record(word.cell, mask, thread.block->shared + index * wordBytes);
+        });
+        // One written byte is enough, since a struct is copied with its padding.
+        if (reads && written == 0) [[unlikely]]
+            launch.uninitialisedReads.try_emplace(site, access);
+        return;
+    }
+    Region const& region = regionFor(thread, address, bytes, site);
+    if (region.cells != nullptr) {
+        forEachWord(address - region.begin, bytes, [&](std::size_t index, unsigned mask) {
+            record(region.cells.get()[index], mask, region.begin + index * wordBytes);
+        });
+    } else if (access.writes != 0) {
+        refuse(thread, site, Kind::hostMemory, "The address is of a constant. Write to a buffer instead.");
+    }
+}
+
+} // namespace
+
+void Region::Unmap::operator()(Cell* start) const { munmap(start, bytes); }
+
+void addRegion(Launch& launch, void const* data, std::size_t bytes) {
+    addRegion(launch, {reinterpret_cast<std::uintptr_t>(data), bytes}, true);
+}
+
+void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes) {
+    std::size_t const words = ceilDiv(offset + bytes, wordBytes);
+    if (words <= block.sharedWords.size()) return;
+    // Crowds point to their cells, which therefore must not move.
+    block.sharedWords.reserve(cpu::sharedCapacity / wordBytes);
+    block.sharedWords.resize(words);
+    forEachWord(offset, bytes, [&](std::size_t word, unsigned mask) {
+        block.sharedWords[word].allocated = static_cast<std::uint8_t>(mask);
+    });
+}
+
+void* staticShared(void const* key, std::size_t bytes, std::size_t alignment) {
+    Unwatched const self;
+    std::size_t const margin = std::max(sharedMargin, alignment);
+    char* const object = static_cast<char*>(cpu::staticShared(*self.thread.context->block, key, margin + bytes, alignment)) + margin;
+    allocateShared(*self.thread.block, reinterpret_cast<std::uintptr_t>(object) - self.thread.block->shared, bytes);
+    return object;
+}
+
+SyncObjects& syncObjectsAt(Thread& thread, void const* address) {
+    return isShared(thread, reinterpret_cast<std::uintptr_t>(address)) ? thread.block->syncObjects : thread.launch->syncObjects;
+}
+
+void requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    if (thread.fiber->holds(pointer)) return;
+    if (!isShared(thread, address)) regionFor(thread, address, bytes, site);
+    else
+        forEachWord(address - thread.block->shared, bytes,
+                    [&](std::size_t word, unsigned mask) { sharedWord(thread, word, mask, address, bytes, site); });
+}
+
+void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads) {
+    if (thread.fiber->holds(address)) return;
+    Site const& facts = thread.launch->sites[site];
+    touchAs(thread, address, bytes, accessBy(thread, site, facts.action, thread.launch->levelOf(facts.scope)), reads);
+}
+
+void plainAccess(void const* address, std::size_t bytes, Action action, void const* returnAddress) {
+    Unwatched const self;
+    Thread& thread = self.thread;
+    Launch& launch = *thread.launch;
+    SiteId const site = launch.sites.idOf(returnAddress, action);
+    // The thread may be spinning on a volatile flag.
+    if (--launch.progress.accessesLeft == 0) [[unlikely]]
+        preempt(thread, {address, 0, site});
+    if (action == Action::write) {
+        thread.wrote = true;
+        touchAs(thread, address, bytes, accessBy(thread, site, Action::write, warpLevel), false);
+    } else {
+        touchAs(thread, address, bytes, accessBy(thread, site, Action::read, warpLevel), true);
+    }
+}
+
+} // namespace cria::detail::check

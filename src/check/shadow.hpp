@@ -1,0 +1,85 @@
+#pragma once
+
+#include "check/site.hpp"
+
+#include <deque>
+
+namespace cria::detail::check {
+
+struct Launch;
+struct Thread;
+
+/// One access to some bytes of a 4-byte word.
+struct Access {
+    static constexpr unsigned timeBits = 28;
+
+    std::uint32_t block; ///< its rank, in the order that blocks start
+    std::uint32_t time : timeBits;
+    std::uint32_t writes : 1;
+    std::uint32_t atomic : 1;
+    std::uint32_t scope : 2;
+    std::uint32_t bytes : 4; ///< a mask; with none, there is no access
+    std::uint32_t thread : 10;
+    std::uint32_t copy : 1;   ///< made by the thread's asynchronous copy, whose number `time` then is
+    std::uint32_t merged : 1; ///< stands for several threads of the block
+    std::uint32_t site : 16;
+
+    [[nodiscard]] bool isLike(Access const& other) const {
+        return writes == other.writes && atomic == other.atomic && scope == other.scope;
+    }
+    [[nodiscard]] bool covers(Access const& other) const { return (other.bytes & ~bytes & 15) == 0; }
+};
+
+/// The accesses to a word that a later one could still race with. All zero at first.
+struct Cell {
+    std::array<Access, 2> slots;
+
+    /// If two slots are too few, the first names a crowd instead.
+    [[nodiscard]] bool isCrowded() const { return slots[0].site == 0 && slots[0].merged != 0; }
+};
+
+/// Keeps a launch's cells, and reports each access that races with an earlier one.
+class Shadow {
+public:
+    explicit Shadow(Launch& launch) : launch_{launch} {}
+
+    /// Returns whether a plain write has replaced an atomic one.
+    bool record(Cell& cell, Access access, Thread& thread);
+    /// Once the resident blocks have ended, few of their accesses still have to be told apart.
+    void settle();
+    void clear(Cell& cell);
+
+private:
+    /// Accesses that are alike, oldest first. One look tells whether a new access can race with any of them.
+    struct Group {
+        std::vector<Access> accesses;
+        Access first;             ///< with the bytes of all
+        Level spread = warpLevel; ///< the scope that includes all their threads
+        std::size_t limit = 0;    ///< the size at which to thin them out
+        std::uint64_t thinnedAt = 0;
+    };
+    struct Crowd {
+        std::vector<Group> groups; ///< an empty one is spare
+        Cell* cell = nullptr;
+        bool touched = false;
+    };
+
+    [[nodiscard]] bool conflict(Access const& old, Access const& access, Level spread) const;
+    [[nodiscard]] bool standsFor(Access const& access, Access const& old) const;
+    [[nodiscard]] bool isOrphan(Access const& access) const;
+    [[nodiscard]] bool isSealed(Access const& access) const;
+    bool compare(Access& old, Access const& access, Thread& thread);
+    bool recordInCrowd(Crowd& crowd, Access const& access, Thread& thread);
+    Crowd& crowdFor(Cell& cell);
+    void append(Crowd& crowd, Access const& access);
+    void thin(Group& group);
+    void settle(Crowd& crowd);
+
+    Launch& launch_;
+    std::deque<Crowd> crowds_;
+    std::vector<std::uint32_t> spare_;
+    std::vector<Crowd*> touched_;
+    std::uint64_t pass_ = 0;
+};
+
+} // namespace cria::detail::check

@@ -1,0 +1,99 @@
+#include "check/launch.hpp"
+#include "common/fail.hpp"
+
+#include <cstring>
+
+// Split barriers, and the asynchronous copies that they can wait for. A copy happens at once, but as the access of
+// an actor of its own, which nothing is ordered after until a wait or a barrier completes it.
+namespace cria::detail::check {
+namespace {
+
+/// A Barrier's two words. They outlast a launch, which its clocks need not.
+struct Counts {
+    std::uint32_t missing : 31;
+    std::uint32_t parity : 1;
+    std::uint32_t expected;
+};
+
+Counts load(std::uint32_t const* words) {
+    Counts counts;
+    std::memcpy(&counts, words, sizeof counts);
+    return counts;
+}
+
+void store(std::uint32_t* words, std::uint32_t missing, unsigned parity, std::uint32_t expected) {
+    Counts const counts{missing & 0x7fff'ffffU, parity & 1U, expected};
+    std::memcpy(words, &counts, sizeof counts);
+}
+
+SiteId use(Thread& thread, std::uint32_t* words, std::uint8_t scope, void const* returnAddress) {
+    SiteId const site = thread.launch->sites.idOf(returnAddress, Action::splitBarrier, scope);
+    touch(thread, words, sizeof *words, site, true);
+    return site;
+}
+
+void completeCopies(Thread& thread, Knowledge& known) {
+    raise(*thread.launch, known, thread.launch->threadKey(thread.block->rank, thread.index, true), thread.copies);
+}
+
+} // namespace
+
+void initBarrier(std::uint32_t* words, unsigned threads) {
+    Unwatched const self;
+    Thread& thread = self.thread;
+    touch(thread, words, sizeof(Counts), thread.launch->sites.idOf(__builtin_return_address(0), Action::write), false);
+    store(words, threads, 0, threads);
+    syncObjectsAt(thread, words).barriers.erase(words);
+    thread.wrote = true;
+}
+
+unsigned arrive(std::uint32_t* words, std::uint8_t scope, Arrival arrival) {
+    Unwatched const self;
+    Thread& thread = self.thread;
+    Launch& launch = *thread.launch;
+    use(thread, words, scope, __builtin_return_address(0));
+    SplitPhases& phases = syncObjectsAt(thread, words).barriers[words];
+    Counts const counts = load(words);
+    if (arrival == Arrival::plain || arrival == Arrival::drop)
+        learn(launch, phases.gathering, releaseNow(thread, launch.levelOf(scope)));
+    else completeCopies(thread, phases.gathering);
+    if (arrival == Arrival::tieCopies) return counts.parity;
+
+    thread.wrote = true;
+    std::uint32_t const expected = counts.expected - (arrival == Arrival::drop ? 1 : 0);
+    if (counts.missing == 1) {
+        store(words, expected, counts.parity ^ 1U, expected);
+        phases.complete = phases.gathering;
+        launch.progress.staleTurns = 0;
+    } else {
+        store(words, counts.missing - 1U, counts.parity, expected);
+    }
+    endTurnByChance(thread);
+    return counts.parity;
+}
+
+void waitParity(std::uint32_t* words, std::uint8_t scope, unsigned parity) {
+    Unwatched const self;
+    Thread& thread = self.thread;
+    SiteId const site = use(thread, words, scope, __builtin_return_address(0));
+    while (load(words).parity == parity) idle(thread, {words, parity, site});
+    learn(*thread.launch, thread.known, syncObjectsAt(thread, words).barriers[words].complete);
+}
+
+void startCopy(void* to, void const* from, std::size_t bytes) {
+    Unwatched const self;
+    Thread& thread = self.thread;
+    Sites& sites = thread.launch->sites;
+    touch(thread, from, bytes, sites.idOf(__builtin_return_address(0), Action::copyRead), true);
+    touch(thread, to, bytes, sites.idOf(__builtin_return_address(0), Action::copyWrite), false);
+    std::memmove(to, from, bytes);
+    thread.wrote = true;
+    if (++thread.copies >> Access::timeBits != 0) fail("check follows fewer than 2^", Access::timeBits, " copied words in one thread");
+}
+
+void waitCopies() {
+    Unwatched const self;
+    completeCopies(self.thread, self.thread.known);
+}
+
+} // namespace cria::detail::check
