@@ -3,6 +3,7 @@
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 export CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+export OMP_WAIT_POLICY=passive # tests run side by side, and a spinning team would starve the others
 strict=(-DCRIA_WARNINGS_AS_ERRORS=ON)
 nvccFlags=(--extended-lambda --expt-relaxed-constexpr)
 
