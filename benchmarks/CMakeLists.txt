@@ -1,9 +1,9 @@
 find_package(benchmark REQUIRED)
 
 if(criaBackend MATCHES "^(cuda|hip)$")
-  set(cases gpu/barriers.cpp gpu/builtAtomics.cpp gpu/nativeAtomics.cpp gpu/pipeline.cpp gpu/streaming.cpp)
+  set(cases gpu/algorithms.cpp gpu/barriers.cpp gpu/builtAtomics.cpp gpu/nativeAtomics.cpp gpu/pipeline.cpp gpu/streaming.cpp)
 else()
-  set(cases cpu/loops.cpp)
+  set(cases cpu/algorithms.cpp cpu/loops.cpp)
 endif()
 
 add_executable(criaBenchmarks compare.cpp ${cases})

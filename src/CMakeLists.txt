@@ -3,7 +3,8 @@ string(TOUPPER ${criaBackend} backendMacro)
 
 # The runtime holds no kernel, so the C++ compiler builds it and it serves every architecture.
 add_library(cria STATIC
-  common/copyPlan.cpp common/devices.cpp common/fail.cpp common/launchRules.cpp common/lifetime.cpp common/mailbox.cpp)
+  common/copyPlan.cpp common/devices.cpp common/fail.cpp common/launchRules.cpp common/lifetime.cpp common/mailbox.cpp
+  common/scratch.cpp)
 add_library(cria::cria ALIAS cria)
 set_target_properties(cria PROPERTIES
   OUTPUT_NAME cria-${criaBackend} POSITION_INDEPENDENT_CODE ON CRIA_LANGUAGE CXX EXPORT_PROPERTIES CRIA_LANGUAGE)

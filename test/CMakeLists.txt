@@ -1,15 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(testSupport STATIC atomic/trial.cpp)
+add_library(testSupport STATIC algo/reference.cpp atomic/trial.cpp)
 target_include_directories(testSupport PUBLIC .)
 target_link_libraries(testSupport PUBLIC cria::cria GTest::gtest_main)
 
 # The same sources serve every backend.
-add_executable(suite
-  atomic/matrixFloating.cpp atomic/matrixNarrow.cpp atomic/matrixWide.cpp atomic/ordering.cpp atomic/pitfalls.cpp
-  core/values.cpp host/memory.cpp host/queue.cpp
-  kernel/barriers.cpp kernel/copies.cpp kernel/indices.cpp kernel/warp.cpp)
+include(sources.cmake)
+add_executable(suite ${suiteSources})
 add_executable(switchedOff atomic/switchedOff.cpp)
 
 foreach(program suite switchedOff)

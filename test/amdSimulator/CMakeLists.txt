@@ -23,7 +23,7 @@ endfunction()
 set(architectures gfx90a gfx1100)
 set(widths 64 32)
 foreach(architecture lanes IN ZIP_LISTS architectures widths)
-  simulate(${architecture} ${architecture} ${suiteSources})
+  simulate(${architecture} ${architecture} ${suiteSources} ../algo/reference.cpp)
   gtest_discover_tests(${architecture} TEST_PREFIX ${architecture}. TEST_FILTER ${filter}
     PROPERTIES TIMEOUT 300 ENVIRONMENT CRIA_WARP_SIZE=${lanes})
 endforeach()

@@ -107,6 +107,11 @@ struct Region {
 
 enum class MemoryKind { pinned, managed };
 
+struct ScratchMemory {
+    Handle<Allocation> allocation;
+    std::size_t bytes = 0;
+};
+
 class Stream : public Counted {
 public:
     virtual void launch(KernelInfo& kernel, Shape const& shape, Arguments arguments) = 0;
@@ -119,6 +124,14 @@ public:
     virtual void waitFor(Handle<Marker> const& marker) = 0;
     virtual void wait() = 0;
     [[nodiscard]] virtual void* nativeHandle() const = 0;
+
+    /// The kept memory if it is large enough and no other thread has it, and otherwise new memory.
+    ScratchMemory takeScratch(std::size_t bytes);
+    /// Work runs in order, so the next taker may use the memory while the last one's work is still enqueued.
+    void keepScratch(ScratchMemory const& memory) noexcept;
+
+private:
+    ScratchMemory scratch_;
 };
 
 Handle<Stream> createStream(int device);

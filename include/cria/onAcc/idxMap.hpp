@@ -88,7 +88,7 @@ class IdxMap {
 public:
     CRIA_DETAIL_ACC IdxMap(Share<Count> share, Extent extent) : share_{share}, extent_{extent} {}
 
-    [[nodiscard]] CRIA_DETAIL_ACC auto begin() const {
+    CRIA_DETAIL_ACC auto begin() const {
         if constexpr (backend::sharesWorkContiguously && requires { requires Extent::dim > 1; }) {
             using Rows = RowWalk<Extent::dim, typename Extent::Index>;
             return WalkIterator<Rows, Extent>{Rows{share_, extent_, countIndices(extent_)}, extent_};
@@ -99,7 +99,7 @@ public:
     [[nodiscard]] CRIA_DETAIL_ACC WalkEnd end() const { return {}; }
 
     /// Yields {index, valid}, equally often for every worker, so that the loop may hold barriers and warp operations.
-    [[nodiscard]] CRIA_DETAIL_ACC auto padded() const {
+    CRIA_DETAIL_ACC auto padded() const {
         Index const n = countIndices(extent_);
         return PaddedIdxMap<Index, Extent>{{share_, n}, {Share<Count>{0, share_.workers}, n}, extent_};
     }

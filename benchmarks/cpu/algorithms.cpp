@@ -1,0 +1,121 @@
+#include "keys.hpp"
+
+#include <numeric>
+#include <omp.h>
+
+namespace bench {
+namespace {
+
+constexpr std::size_t n = std::size_t{1} << 25;
+
+template <class T>
+T sumLoop(T const* in) {
+    T sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+    for (std::size_t i = 0; i < n; ++i) sum += in[i];
+    return sum;
+}
+
+/// Each thread totals its chunk, and then goes over it again with the total of the chunks before.
+template <class Total, class Write>
+void inTwoPasses(Total total, Write write) {
+    std::vector<std::size_t> totals(static_cast<std::size_t>(omp_get_max_threads()));
+#pragma omp parallel
+    {
+        auto const rank = static_cast<std::size_t>(omp_get_thread_num());
+        std::size_t const begin = n * rank / totals.size();
+        std::size_t const end = n * (rank + 1) / totals.size();
+        std::size_t own = 0;
+        for (std::size_t i = begin; i < end; ++i) own += total(i);
+        totals[rank] = own;
+#pragma omp barrier
+        std::size_t running = std::reduce(totals.data(), totals.data() + rank);
+        for (std::size_t i = begin; i < end; ++i) running = write(i, running);
+    }
+}
+
+template <class T, class Value>
+void scatterLoop(unsigned const* keys, Value value, T* out, unsigned bins) {
+    if (bins <= 65536) {
+#pragma omp parallel for reduction(+ : out[ : bins])
+        for (std::size_t i = 0; i < n; ++i) out[keys[i]] += value(i);
+    } else {
+#pragma omp parallel for
+        for (std::size_t i = 0; i < n; ++i) {
+#pragma omp atomic
+            out[keys[i]] += value(i);
+        }
+    }
+}
+
+/// `loop` runs as a host function, so that both sides use one OpenMP team.
+Contest against(Queue const& queue, std::function<void()> const& ours, std::function<void()> const& loop,
+                std::function<bool()> const& agree = {}) {
+    return {1e-9 * n, "G items/s", onQueue(queue, ours), {{"OpenMP", onQueue(queue, [=] { queue.enqueueHost(loop); })}},
+            9,        agree};
+}
+
+void compareOnArrays(std::string const& name, std::size_t outputs,
+                     void (*ours)(Queue const&, View<unsigned>, View<unsigned>),
+                     void (*loop)(unsigned const*, unsigned*)) {
+    compare("algo/" + name, 0.8, [=](Queue const& queue) {
+        auto const in = randomBuffer<unsigned>(queue, n, 1000);
+        auto const a = randomBuffer<unsigned>(queue, outputs, 5);
+        auto const b = randomBuffer<unsigned>(queue, outputs, 5);
+        return against(
+            queue, [=] { ours(queue, in, a); }, [=] { loop(in.data(), b.data()); }, sameContents(queue, a, b));
+    });
+}
+
+template <class T>
+Contest scatter(Queue const& queue, unsigned bins) {
+    auto const keys = makeKeys(queue, n, bins, Keys::uniform);
+    auto const values = randomBuffer<float>(queue, n, 3);
+    auto const out = randomBuffer<T>(queue, bins, 1);
+    if constexpr (std::is_integral_v<T>)
+        return against(
+            queue, [=] { algo::histogram(queue, keys, out); },
+            [=] { scatterLoop(keys.data(), [](std::size_t) { return 1U; }, out.data(), bins); });
+    else
+        return against(
+            queue, [=] { algo::scatterReduce(queue, keys, values, out); },
+            [=] {
+                scatterLoop(keys.data(), [from = values.data()](std::size_t i) { return from[i]; }, out.data(), bins);
+            });
+}
+
+Cases const cases{[] {
+    compareOnArrays(
+        "reduce", 1, [](auto const& queue, auto in, auto out) { algo::reduce(queue, in, out, 0); },
+        [](auto in, auto out) { *out = sumLoop(in); });
+    compareOnArrays(
+        "scan", n, [](auto const& queue, auto in, auto out) { algo::inclusiveScan(queue, in, out); },
+        [](auto in, auto out) {
+            inTwoPasses([=](std::size_t i) { return in[i]; },
+                        [=](std::size_t i, std::size_t sum) { return out[i] = static_cast<unsigned>(sum + in[i]); });
+        });
+    compareOnArrays(
+        "copyIf", n, [](auto const& queue, auto in, auto out) { algo::copyIf(queue, in, out, IsOdd{}); },
+        [](auto in, auto out) {
+            inTwoPasses([=](std::size_t i) { return in[i] % 2; },
+                        [=](std::size_t i, std::size_t at) {
+                            if (IsOdd{}(in[i])) out[at++] = in[i];
+                            return at;
+                        });
+        });
+    for (unsigned const bins : {256U, 65536U, 1U << 22}) {
+        compare("algo/histogram/" + std::to_string(bins), 0.8,
+                [=](Queue const& queue) { return scatter<unsigned>(queue, bins); });
+        compare("algo/scatter/" + std::to_string(bins), 0.8,
+                [=](Queue const& queue) { return scatter<float>(queue, bins); });
+    }
+    compare("algo/exactSum against an inexact sum", 0, [](Queue const& queue) {
+        auto const terms = randomBuffer<float>(queue, n, 1000);
+        return against(
+            queue, [=] { algo::exactSum(queue, terms); },
+            [=] { [[maybe_unused]] float const volatile sum = sumLoop(terms.data()); });
+    });
+}};
+
+} // namespace
+} // namespace bench

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cria/algo/detail/items.hpp>
+#include <cria/onAcc/memory.hpp>
+#include <cria/onAcc/sync.hpp>
+#include <cria/onAcc/warp.hpp>
+
+namespace cria {
+namespace detail {
+
+/// A value for each of a block's warps, in shared memory.
+template <class T, unsigned Warps = 32>
+struct WarpTotals {
+    Room<T> of[Warps];
+
+    /// `first`, followed by the totals of the warps from `begin` up to `end`.
+    template <class Op>
+    CRIA_DETAIL_ACC T fold(T first, unsigned begin, unsigned end, Op op) const {
+        for (unsigned warp = begin; warp < end; ++warp) first = op(first, of[warp].value);
+        return first;
+    }
+};
+
+/// Takes each warp's total from its last lane, and gives use(totals). Afterwards the memory is free for another call.
+template <class T, class Use>
+CRIA_DETAIL_ACC T withWarpTotals(Acc const& acc, T total, Use use) {
+    auto* const totals = onAcc::shared<WarpTotals<T>>(acc);
+    if (onAcc::warp::lane(acc) + 1 == onAcc::warp::laneCount(acc)) totals->of[onAcc::warp::index(acc)].value = total;
+    onAcc::sync(acc, scope::block);
+    T const result = use(*totals);
+    onAcc::sync(acc, scope::block);
+    return result;
+}
+
+} // namespace detail
+
+/// Every thread of the block must call these, and each is a block barrier. `op` must be associative; lower threads
+/// stay on its left.
+namespace algo::block {
+
+/// Every thread gets the result.
+template <class T, class Op = operation::Add>
+CRIA_DETAIL_ACC T reduce(onAcc::Acc const& acc, T value, Op op = {}) {
+    return detail::withWarpTotals(acc, onAcc::warp::reduce(acc, value, op), [&](auto const& totals) {
+        return totals.fold(totals.of[0].value, 1, onAcc::warp::count(acc), op);
+    });
+}
+
+template <class T, class Op = operation::Add>
+CRIA_DETAIL_ACC T inclusiveScan(onAcc::Acc const& acc, T value, Op op = {}) {
+    T const inWarp = onAcc::warp::inclusiveScan(acc, value, op);
+    unsigned const warp = onAcc::warp::index(acc);
+    return detail::withWarpTotals(acc, inWarp, [&](auto const& totals) {
+        return warp == 0 ? inWarp : static_cast<T>(op(totals.fold(totals.of[0].value, 1, warp, op), inWarp));
+    });
+}
+
+template <class T, class Op = operation::Add>
+CRIA_DETAIL_ACC T exclusiveScan(onAcc::Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}) {
+    T const inWarp = onAcc::warp::inclusiveScan(acc, value, op);
+    T const before = onAcc::warp::shflUp(acc, inWarp, 1);
+    return detail::withWarpTotals(acc, inWarp, [&](auto const& totals) {
+        T const earlier = totals.fold(init, 0, onAcc::warp::index(acc), op);
+        return onAcc::warp::lane(acc) == 0 ? earlier : static_cast<T>(op(earlier, before));
+    });
+}
+
+} // namespace algo::block
+} // namespace cria

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cria/algo/block.hpp>
+#include <cria/algo/detail/host.hpp>
+
+#ifndef TUNE_PAUSE
+#define TUNE_PAUSE 100
+#endif
+#ifndef TUNE_THREADS
+#define TUNE_THREADS 256
+#endif
+#ifndef TUNE_BYTES
+#define TUNE_BYTES 128
+#endif
+#ifndef TUNE_MIN
+#define TUNE_MIN 4
+#endif
+
+namespace cria::detail {
+
+/// Gives each tile of a single-pass scan the total of all earlier ones, by decoupled look-back (Merrill and Garland,
+/// 2016). Every 32 bits of a tile's value travel in one atomic word with their state, so no fence is needed.
+template <class T>
+class Chain {
+public:
+    static std::size_t bytesFor(std::size_t tiles) {
+        return (headerWords + tiles * Words<T>::count) * sizeof(std::uint64_t);
+    }
+
+    /// `ordered` makes the earlier tiles' reads happen before a tile's writes, for output that overlaps the input.
+    Chain(Scratch const& scratch, std::size_t tiles, bool ordered)
+        : words_{scratch.as<std::uint64_t>()}, ordered_{ordered} {
+        scratch.clear(bytesFor(tiles));
+    }
+
+    /// A word for the caller's own use.
+    [[nodiscard]] CRIA_FN_HOST_ACC std::uint64_t* spare() const { return words_ + 1; }
+
+    /// Tiles go by ticket, so that a block only ever waits for blocks that have started.
+    [[nodiscard]] CRIA_DETAIL_ACC std::size_t claimTile(Acc const& acc) const {
+        auto* const tile = onAcc::shared<std::size_t, Chain>(acc);
+        if (acc.threadIndex() == 0) *tile = onAcc::atomicAdd(acc, words_, 1);
+        onAcc::sync(acc, scope::block);
+        return *tile;
+    }
+
+    /// Takes each warp's total from its last lane, and returns all that comes before the calling warp.
+    template <unsigned Threads, class Op>
+    CRIA_DETAIL_ACC Maybe<T> before(Acc const& acc, std::size_t tile, T warpTotal, Maybe<T> init, Op op) const {
+        struct Shared {
+            WarpTotals<T, ceilDiv(Threads, 32U)> totals;
+            Room<Maybe<T>> earlierTiles;
+        };
+        auto* const shared = onAcc::shared<Shared>(acc);
+        unsigned const warp = onAcc::warp::index(acc);
+        bool const isLast = onAcc::warp::lane(acc) + 1 == onAcc::warp::laneCount(acc);
+        if (isLast) shared->totals.of[warp].value = warpTotal;
+        onAcc::sync(acc, scope::block);
+
+        if (warp == 0) {
+            Maybe<T> const own{shared->totals.fold(shared->totals.of[0].value, 1, onAcc::warp::count(acc), op), true};
+            if (tile != 0 && isLast) publish(acc, tile, State::own, own.value);
+            Maybe<T> const earlier = tile == 0 ? init : lookBack(acc, tile, own.value, op);
+            if (isLast) {
+                publish(acc, tile, State::inclusive, OnMaybe<Op>{op}(earlier, own).value);
+                shared->earlierTiles.value = earlier;
+            }
+        }
+        onAcc::sync(acc, scope::block);
+
+        Maybe<T> const earlier = shared->earlierTiles.value;
+        if (warp == 0) return earlier;
+        return OnMaybe<Op>{op}(earlier, Maybe<T>{shared->totals.fold(shared->totals.of[0].value, 1, warp, op), true});
+    }
+
+private:
+    enum class State : std::uint32_t { pending, own, inclusive };
+
+    /// Keeps the ticket out of the tiles' cache lines.
+    static constexpr std::size_t headerWords = 16;
+
+    [[nodiscard]] CRIA_DETAIL_ACC std::uint64_t* wordsOf(std::size_t tile) const {
+        return words_ + headerWords + tile * Words<T>::count;
+    }
+
+    CRIA_DETAIL_ACC void publish(Acc const& acc, std::size_t tile, State state, T value) const {
+        if (ordered_) onAcc::memFence(acc, scope::device, order::release);
+        Words<T> const parts{value};
+        for (std::size_t i = 0; i < parts.count; ++i)
+            onAcc::atomicStore(acc, wordsOf(tile) + i, static_cast<std::uint64_t>(state) << 32 | parts.words[i]);
+    }
+
+    /// A value whose words disagree about their state is being replaced, and counts as pending.
+    CRIA_DETAIL_ACC State read(Acc const& acc, std::size_t tile, Words<T>& parts) const {
+        State state = State::pending;
+        for (std::size_t i = 0; i < parts.count; ++i) {
+            std::uint64_t const word = onAcc::atomicLoad(acc, wordsOf(tile) + i);
+            parts.words[i] = static_cast<std::uint32_t>(word);
+            state = i == 0 || state == static_cast<State>(word >> 32) ? static_cast<State>(word >> 32) : State::pending;
+        }
+        return state;
+    }
+
+    /// A warp looks at as many tiles at a time as it has lanes. The result is valid in its last lane.
+    template <class Op>
+    CRIA_DETAIL_ACC Maybe<T> lookBack(Acc const& acc, std::size_t tile, T any, Op op) const {
+        unsigned const lanes = onAcc::warp::laneCount(acc);
+        unsigned const lane = onAcc::warp::lane(acc);
+        Maybe<T> total{any, false};
+        for (std::size_t end = tile;; end -= lanes) {
+            Words<T> parts{any};
+            State state = State::own;
+            if (end + lane >= lanes)
+                while ((state = read(acc, end + lane - lanes, parts)) == State::pending)
+                    backend::pause(acc, TUNE_PAUSE);
+
+            LaneMask const complete = onAcc::warp::ballot(acc, state == State::inclusive);
+            LaneMask const needed = ~LaneMask::below(complete ? complete.last() : 0) & LaneMask::below(lanes);
+            if (needed.test(lane))
+                total = OnMaybe<Op>{op}(Maybe<T>{onAcc::warp::reduce(acc, parts.value(), op, needed), true}, total);
+            if (!complete) continue;
+            if (ordered_) {
+                onAcc::memFence(acc, scope::device, order::acquire);
+                onAcc::sync(acc, scope::warp);
+            }
+            return total;
+        }
+    }
+
+    std::uint64_t* words_;
+    bool ordered_;
+};
+
+} // namespace cria::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cria/algo/scatter.hpp>
+#include <cria/onAcc/exactSum.hpp>
+
+namespace cria {
+namespace detail {
+
+/// Each thread has limbs of its own in shared memory, so no input is slower than another.
+template <class T>
+struct SumExactly {
+    using Format = FixedPoint<T>;
+    static constexpr unsigned maxThreads = oneThreadBlocks ? 1 : sizeof(T) == 4 ? 256 : 64;
+    /// Pieces of 48 bits leave a limb room for twice as many.
+    static constexpr std::size_t itemsPerThread = 1 << 14;
+
+    struct Limbs {
+        std::int64_t of[Format::limbs][maxThreads];
+    };
+
+    CRIA_FN_ACC void operator()(Acc const& acc, View<T const> in, ExactSum<T>* sum) const {
+        auto& limbs = onAcc::shared<Limbs>(acc)->of;
+        auto const own = [&, thread = acc.threadIndex()](unsigned limb) -> std::int64_t& {
+            return limbs[limb][thread];
+        };
+        for (unsigned limb = 0; limb < Format::limbs; ++limb) own(limb) = 0;
+
+        std::uint32_t infinities = 0;
+        auto const add = [&](unsigned limb, std::int64_t amount) { own(limb) += amount; };
+        forEachItem<8>(acc, in.size(), [&](T item) { infinities |= Format::template split<2>(item, add); }, in.data());
+        if (infinities != 0) onAcc::atomicOr(acc, &sum->infinities, infinities);
+        Format::carry(own);
+        onAcc::sync(acc, scope::block);
+
+        for (unsigned limb = onAcc::warp::index(acc); limb < Format::limbs; limb += onAcc::warp::count(acc)) {
+            std::int64_t total = 0;
+            for (auto const thread : onAcc::makeIdxMap(acc, worker::lanesInWarp, unsigned{maxThreads}))
+                total += limbs[limb][thread];
+            if constexpr (!oneThreadBlocks) total = onAcc::warp::reduce(acc, total, operation::Add{});
+            if (onAcc::warp::lane(acc) == 0 && total != 0) onAcc::atomicAdd(acc, &sum->limbs[limb], total);
+        }
+    }
+};
+
+struct ScatterExactly {
+    template <class Items, class T>
+    CRIA_FN_ACC void operator()(Acc const& acc, Items items, ExactSum<T>* sums) const {
+        items.forEach(acc, [&](auto key, T value) { onAcc::atomicAdd(acc, sums + key, value, hint::contended); });
+    }
+};
+
+struct RoundSums {
+    template <class T>
+    CRIA_FN_ACC void operator()(Acc const& acc, ExactSum<T>* sums, View<T> out) const {
+        for (auto const key : onAcc::makeIdxMap(acc, worker::threadsInGrid, out.size())) {
+            sums[key].add(out[key]);
+            out[key] = sums[key].value();
+        }
+    }
+};
+
+} // namespace detail
+
+// These give the same bits for any order of the input, on any backend.
+namespace algo {
+
+/// The exact sum of floats or doubles, rounded once. Waits for the queue.
+template <class In>
+auto exactSum(onHost::Queue const& queue, In const& input) {
+    using T = detail::ElementOf<In const>;
+    using Kernel = detail::SumExactly<T>;
+    View<T const> const in = detail::flatView("exactSum", input);
+    detail::Scratch const scratch{queue, sizeof(ExactSum<T>)};
+    scratch.clear(sizeof(ExactSum<T>));
+    std::size_t const blocks = math::max(detail::blocksFor(queue, in.size(), 8192, 32),
+                                         ceilDiv(in.size(), Kernel::maxThreads * Kernel::itemsPerThread));
+    queue.enqueue(onHost::ThreadSpec{.blocks = blocks, .threads = Kernel::maxThreads}, Kernel{}, in,
+                  scratch.as<ExactSum<T>>());
+    return detail::fetch(queue, scratch.as<ExactSum<T>>()).value();
+}
+
+/// out[key] becomes the exact sum of itself and the key's values, rounded once. It takes an ExactSum of scratch
+/// memory for each key. A key outside the output is skipped, and the next wait throws.
+template <class Keys, class Values, class Out>
+void scatterExactSum(onHost::Queue const& queue, Keys const& keys, Values const& values, Out const& output) {
+    using T = typename Out::Element;
+    auto const out = detail::flatView("scatterExactSum", output);
+    auto const items = detail::keyedValues<T>("scatterExactSum", keys, values, out.size());
+    detail::Scratch const scratch{queue, out.size() * sizeof(ExactSum<T>)};
+    scratch.clear(out.size() * sizeof(ExactSum<T>));
+    queue.enqueue(onHost::cover(ceilDiv(items.keys.size(), 8U)), detail::ScatterExactly{}, items,
+                  scratch.as<ExactSum<T>>());
+    queue.enqueue(onHost::cover(out.size()), detail::RoundSums{}, scratch.as<ExactSum<T>>(), out);
+}
+
+} // namespace algo
+} // namespace cria

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cria/core/exactSum.hpp>
+#include <cria/onAcc/atomic.hpp>
+
+namespace cria::onAcc {
+
+/// Adds a T, or another ExactSum. That takes several relaxed atomics, so the sum can be read only once all adds are
+/// ordered before the read, and no old value is returned.
+template <class T, class Value, class... Tags>
+CRIA_DETAIL_ACC void atomicAdd(Acc const& acc, ExactSum<T>* sum, Value term, Tags... tags) {
+    static_assert(!(detail::isOrder<Tags> || ...),
+                  "cria: an add to an ExactSum is relaxed; order it with memFence or a barrier");
+    auto const add = [&](unsigned limb, std::int64_t amount) {
+        if (amount != 0) atomicAdd(acc, &sum->limbs[limb], amount, tags...);
+    };
+    std::uint64_t infinities = 0;
+    if constexpr (std::is_same_v<Value, ExactSum<T>>) {
+        for (unsigned limb = 0; limb < detail::FixedPoint<T>::limbs; ++limb) add(limb, term.limbs[limb]);
+        infinities = term.infinities;
+    } else {
+        infinities = detail::FixedPoint<T>::template split<1>(static_cast<T>(term), add);
+    }
+    if (infinities != 0) atomicOr(acc, &sum->infinities, infinities, tags...);
+}
+
+} // namespace cria::onAcc
