@@ -1,3 +1,9 @@
+if(criaBackend STREQUAL "check")
+  add_executable(criaBenchmarks check/costs.cpp)
+  cria_enable(criaBenchmarks)
+  return()
+endif()
+
 find_package(benchmark REQUIRED)
 
 if(criaBackend MATCHES "^(cuda|hip)$")

@@ -10,14 +10,25 @@ include(sources.cmake)
 add_executable(suite ${suiteSources})
 add_executable(switchedOff atomic/switchedOff.cpp)
 
+# These are too large for the checker, or wrong on purpose.
+set(leftOut "Soak.*:Large.*:Misuse.*")
+if(criaBackend STREQUAL "check")
+  set(filter TEST_FILTER "-${leftOut}")
+endif()
+
 foreach(program suite switchedOff)
   target_link_libraries(${program} PRIVATE testSupport)
   cria_enable(${program})
-  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST ${filter} PROPERTIES TIMEOUT 300)
 endforeach()
 
 if(criaBackend STREQUAL "cpu")
   add_subdirectory(misuse)
   gtest_discover_tests(suite DISCOVERY_MODE PRE_TEST TEST_PREFIX wave64. TEST_FILTER "-Soak.*:Large.*:AtomicMatrix.*"
     PROPERTIES TIMEOUT 300 ENVIRONMENT CRIA_WARP_SIZE=64)
+elseif(criaBackend STREQUAL "check")
+  gtest_discover_tests(suite DISCOVERY_MODE PRE_TEST TEST_PREFIX wave64. ${filter}
+    PROPERTIES TIMEOUT 300 ENVIRONMENT CRIA_WARP_SIZE=64)
 endif()
+
+add_subdirectory(check)

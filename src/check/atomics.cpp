@@ -44,9 +44,11 @@ template <class T>
 Outcome perform(Call const& call) {
     auto* const cell = static_cast<T*>(call.cell);
     for (T old = __atomic_load_n(cell, __ATOMIC_SEQ_CST);;) {
-        if (call.op == AtomicOp::load || (call.op == AtomicOp::cas && old != static_cast<T>(call.compare))) return {old, false, false};
+        if (call.op == AtomicOp::load || (call.op == AtomicOp::cas && old != static_cast<T>(call.compare)))
+            return {old, false, false};
         auto const next = static_cast<T>(updated(call.op, old, call.value));
-        if (__atomic_compare_exchange_n(cell, &old, next, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) return {old, true, next != old};
+        if (__atomic_compare_exchange_n(cell, &old, next, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+            return {old, true, next != old};
     }
 }
 
@@ -70,13 +72,15 @@ Outcome perform(Call const& call) {
     Thread& thread = self.thread;
     Launch& launch = *thread.launch;
     auto const siteFor = [&](bool writes) {
-        return launch.sites.idOf(call.returnAddress, writes ? Action::atomicWrite : Action::atomicRead, call.ordering.scope);
+        return launch.sites.idOf(call.returnAddress, writes ? Action::atomicWrite : Action::atomicRead,
+                                 call.ordering.scope);
     };
     SiteId const site = siteFor(call.op != AtomicOp::load);
     if (auto const excess = reinterpret_cast<std::uintptr_t>(call.cell) & (call.bytes - 1U); excess != 0)
-        launch.stop({Kind::misalignedAtomic,
-                     {launch.partyOf(thread, site)},
-                     join("The address is ", excess, " past a multiple of ", +call.bytes, ". Align the cell to its size.")});
+        launch.stop(
+            {Kind::misalignedAtomic,
+             {launch.partyOf(thread, site)},
+             join("The address is ", excess, " past a multiple of ", +call.bytes, ". Align the cell to its size.")});
     requireValid(thread, call.cell, call.bytes, site);
 
     auto const [old, wrote, changed] = perform(call);

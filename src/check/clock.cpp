@@ -70,7 +70,8 @@ Clock Clocks::joined(Clock const& a, Clock const& b) {
     if (b.empty()) return a;
     constexpr unsigned memoBits = 10;
     if (memos_.empty()) memos_.resize(std::size_t{1} << memoBits);
-    std::uint64_t const pair = reinterpret_cast<std::uintptr_t>(a.node_) * 31 + reinterpret_cast<std::uintptr_t>(b.node_);
+    std::uint64_t const pair =
+        reinterpret_cast<std::uintptr_t>(a.node_) * 31 + reinterpret_cast<std::uintptr_t>(b.node_);
     Memo& memo = memos_[pair * 0x9e37'79b9'7f4a'7c15U >> (64 - memoBits)];
     if (!memo.a.is(a) || !memo.b.is(b)) memo = {a, b, a.node_->isLeaf ? joinedLeaves(a, b) : joinedBranches(a, b)};
     return memo.result;

@@ -11,9 +11,9 @@
 namespace cria::detail::check {
 namespace {
 
-constexpr std::array kindNames{"data race",         "scope too narrow", "divergent barrier", "divergent warp",
-                               "deadlock",          "out of bounds",    "misaligned atomic", "uninitialised shared memory",
-                               "copy not complete", "host memory"};
+constexpr std::array kindNames{
+    "data race",     "scope too narrow",  "divergent barrier",           "divergent warp",    "deadlock",
+    "out of bounds", "misaligned atomic", "uninitialised shared memory", "copy not complete", "host memory"};
 
 bool isNewToTheProcess(std::string const& key) {
     struct Printed {

@@ -4,9 +4,11 @@
 namespace cria::detail::check {
 namespace {
 
-[[gnu::always_inline]] inline void onAccess(void const* address, std::size_t bytes, Action action, void const* returnAddress) {
+[[gnu::always_inline]] inline void onAccess(void const* address, std::size_t bytes, Action action,
+                                            void const* returnAddress) {
     Thread const* const thread = watched;
-    if (thread != nullptr && bytes != 0 && !thread->fiber->holds(address)) plainAccess(address, bytes, action, returnAddress);
+    if (thread != nullptr && bytes != 0 && !thread->fiber->holds(address))
+        plainAccess(address, bytes, action, returnAddress);
 }
 
 /// The compiler's own atomics have system scope.
@@ -33,47 +35,51 @@ bool onCompareExchange(T* cell, T* expected, T value, int order, void const* ret
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)
 #define CRIA_CALLER __builtin_return_address(0)
 
-#define CRIA_ACCESS_HOOKS(prefix, bytes) \
+#define CRIA_ACCESS_HOOKS(prefix, bytes)                                                                      \
     void __tsan_##prefix##read##bytes(void* address) { onAccess(address, bytes, Action::read, CRIA_CALLER); } \
     void __tsan_##prefix##write##bytes(void* address) { onAccess(address, bytes, Action::write, CRIA_CALLER); }
 
-#define CRIA_UPDATE_HOOK(bits, T, name, op, operand) \
-    T __tsan_atomic##bits##_##name(T* cell, T value, int order) { return onAtomic(cell, AtomicOp::op, order, CRIA_CALLER, operand); }
-
-#define CRIA_CAS_HOOK(bits, T, strength) \
-    int __tsan_atomic##bits##_compare_exchange_##strength(T* cell, T* expected, T value, int order, int) { \
-        return onCompareExchange(cell, expected, value, order, CRIA_CALLER); \
+#define CRIA_UPDATE_HOOK(bits, T, name, op, operand)                      \
+    T __tsan_atomic##bits##_##name(T* cell, T value, int order) {         \
+        return onAtomic(cell, AtomicOp::op, order, CRIA_CALLER, operand); \
     }
 
-#define CRIA_HOOKS(bytes, bits, T) \
-    CRIA_ACCESS_HOOKS(, bytes) \
-    CRIA_ACCESS_HOOKS(unaligned_, bytes) \
-    CRIA_UPDATE_HOOK(bits, T, exchange, exchange, value) \
-    CRIA_UPDATE_HOOK(bits, T, fetch_add, add, value) \
-    CRIA_UPDATE_HOOK(bits, T, fetch_sub, add, Wide{0} - value) \
-    CRIA_UPDATE_HOOK(bits, T, fetch_and, bitAnd, value) \
-    CRIA_UPDATE_HOOK(bits, T, fetch_or, bitOr, value) \
-    CRIA_UPDATE_HOOK(bits, T, fetch_xor, bitXor, value) \
-    CRIA_UPDATE_HOOK(bits, T, fetch_nand, nand, value) \
-    CRIA_CAS_HOOK(bits, T, strong) \
-    CRIA_CAS_HOOK(bits, T, weak) \
+#define CRIA_CAS_HOOK(bits, T, strength)                                                                   \
+    int __tsan_atomic##bits##_compare_exchange_##strength(T* cell, T* expected, T value, int order, int) { \
+        return onCompareExchange(cell, expected, value, order, CRIA_CALLER);                               \
+    }
+
+#define CRIA_HOOKS(bytes, bits, T)                                                                                  \
+    CRIA_ACCESS_HOOKS(, bytes)                                                                                      \
+    CRIA_ACCESS_HOOKS(unaligned_, bytes)                                                                            \
+    CRIA_UPDATE_HOOK(bits, T, exchange, exchange, value)                                                            \
+    CRIA_UPDATE_HOOK(bits, T, fetch_add, add, value)                                                                \
+    CRIA_UPDATE_HOOK(bits, T, fetch_sub, add, Wide{0} - value)                                                      \
+    CRIA_UPDATE_HOOK(bits, T, fetch_and, bitAnd, value)                                                             \
+    CRIA_UPDATE_HOOK(bits, T, fetch_or, bitOr, value)                                                               \
+    CRIA_UPDATE_HOOK(bits, T, fetch_xor, bitXor, value)                                                             \
+    CRIA_UPDATE_HOOK(bits, T, fetch_nand, nand, value)                                                              \
+    CRIA_CAS_HOOK(bits, T, strong)                                                                                  \
+    CRIA_CAS_HOOK(bits, T, weak)                                                                                    \
     T __tsan_atomic##bits##_load(T* cell, int order) { return onAtomic(cell, AtomicOp::load, order, CRIA_CALLER); } \
-    void __tsan_atomic##bits##_store(T* cell, T value, int order) { onAtomic(cell, AtomicOp::store, order, CRIA_CALLER, value); } \
-    T __tsan_atomic##bits##_compare_exchange_val(T* cell, T compare, T value, int order, int) { \
-        return onAtomic(cell, AtomicOp::cas, order, CRIA_CALLER, value, compare); \
+    void __tsan_atomic##bits##_store(T* cell, T value, int order) {                                                 \
+        onAtomic(cell, AtomicOp::store, order, CRIA_CALLER, value);                                                 \
+    }                                                                                                               \
+    T __tsan_atomic##bits##_compare_exchange_val(T* cell, T compare, T value, int order, int) {                     \
+        return onAtomic(cell, AtomicOp::cas, order, CRIA_CALLER, value, compare);                                   \
     }
 
 // clang calls the hooks for these. With g++ the linker sends the calls here.
-#define CRIA_MEMORY_HOOKS(prefix) \
-    void* prefix##memcpy(void* to, void const* from, std::size_t bytes) { \
-        onAccess(from, bytes, Action::read, CRIA_CALLER); \
-        onAccess(to, bytes, Action::write, CRIA_CALLER); \
-        return __real_memmove(to, from, bytes); \
-    } \
+#define CRIA_MEMORY_HOOKS(prefix)                                                                          \
+    void* prefix##memcpy(void* to, void const* from, std::size_t bytes) {                                  \
+        onAccess(from, bytes, Action::read, CRIA_CALLER);                                                  \
+        onAccess(to, bytes, Action::write, CRIA_CALLER);                                                   \
+        return __real_memmove(to, from, bytes);                                                            \
+    }                                                                                                      \
     [[gnu::alias(#prefix "memcpy")]] void* prefix##memmove(void* to, void const* from, std::size_t bytes); \
-    void* prefix##memset(void* to, int value, std::size_t bytes) { \
-        onAccess(to, bytes, Action::write, CRIA_CALLER); \
-        return __real_memset(to, value, bytes); \
+    void* prefix##memset(void* to, int value, std::size_t bytes) {                                         \
+        onAccess(to, bytes, Action::write, CRIA_CALLER);                                                   \
+        return __real_memset(to, value, bytes);                                                            \
     }
 
 extern "C" {

@@ -20,7 +20,8 @@ std::uint64_t numberFrom(char const* variable, std::uint64_t otherwise) {
     if (text.empty()) return otherwise;
     std::uint64_t number = 0;
     auto const [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc{} || end != text.end()) fail(variable, " is '", text, "', but must be a whole number, 0 or more");
+    if (error != std::errc{} || end != text.end())
+        fail(variable, " is '", text, "', but must be a whole number, 0 or more");
     return number;
 }
 
@@ -70,7 +71,7 @@ Launch::Launch(cpu::Job& launched, Settings const& chosen)
       findings{job, sites, chosen.seed} {
     for (BlockState& block : blocks) {
         block.threads.resize(job.grid.threads);
-        for (std::uint32_t index = 0; Thread& thread : block.threads) {
+        for (std::uint32_t index = 0; Thread & thread : block.threads) {
             thread.launch = this;
             thread.block = &block;
             thread.index = index++;
@@ -89,7 +90,8 @@ Launch::Launch(cpu::Job& launched, Settings const& chosen)
 
 std::uint32_t Launch::blockIndexOf(std::uint32_t rank) const {
     std::uint32_t const width = job.grid.clusterBlocks;
-    auto const cluster = static_cast<std::uint32_t>((firstCluster + rank / width * clusterStep) % (job.grid.blocks / width));
+    auto const cluster =
+        static_cast<std::uint32_t>((firstCluster + rank / width * clusterStep) % (job.grid.blocks / width));
     return cluster * width + rank % width;
 }
 

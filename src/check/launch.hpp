@@ -51,7 +51,9 @@ struct Launch {
     }
 
     // A clock has a time for each block, for each thread, and for each thread's copies.
-    [[nodiscard]] std::uint64_t blockKey(std::uint32_t rank) const { return rank * (2 * std::uint64_t{job.grid.threads} + 1); }
+    [[nodiscard]] std::uint64_t blockKey(std::uint32_t rank) const {
+        return rank * (2 * std::uint64_t{job.grid.threads} + 1);
+    }
     [[nodiscard]] std::uint64_t threadKey(std::uint32_t rank, std::uint32_t thread, bool copy = false) const {
         return blockKey(rank) + 1 + thread + (copy ? job.grid.threads : 0);
     }
@@ -90,7 +92,8 @@ struct Launch {
 };
 
 inline bool happensBefore(Access const& old, Thread const& thread, Clock const& known) {
-    if (old.copy == 0 && old.block == thread.block->rank && (old.thread == thread.index || old.time < thread.block->floor))
+    if (old.copy == 0 && old.block == thread.block->rank &&
+        (old.thread == thread.index || old.time < thread.block->floor))
         return true;
     if (known.empty()) return false;
     Launch const& launch = *thread.launch;
@@ -103,7 +106,9 @@ inline cpu::Block& blocking(Thread& thread) {
     return *thread.context->block;
 }
 
-inline WarpState& warpOf(Thread const& thread) { return thread.block->warps[thread.index / thread.launch->job.warpSize]; }
+inline WarpState& warpOf(Thread const& thread) {
+    return thread.block->warps[thread.index / thread.launch->job.warpSize];
+}
 inline unsigned laneOf(Thread const& thread) { return thread.index & (thread.launch->job.warpSize - 1); }
 
 template <class Visitor>

@@ -10,14 +10,16 @@ using State = Thread::State;
 
 [[noreturn]] void reportDivergence(Thread const& waiter, Thread const& other) {
     Launch& launch = *waiter.launch;
-    Party const second = other.state == State::ended ? Party{launch.nameOf(other), "has returned"} : launch.partyOf(other, other.site);
+    Party const second =
+        other.state == State::ended ? Party{launch.nameOf(other), "has returned"} : launch.partyOf(other, other.site);
     bool const inWarp = waiter.state == State::inWarpOperation;
     launch.stop({inWarp ? Kind::divergentWarp : Kind::divergentBarrier,
                  {launch.partyOf(waiter, waiter.site), second},
-                 inWarp ? "All lanes of the warp, or of the mask, must make the same call with the same mask. Move it out "
-                          "of the branch, loop over padded(), or pass the mask of the lanes that take part."
-                        : "Every thread of the scope must reach the same barrier. Move it out of the branch, loop over "
-                          "padded(), and do not return before it."});
+                 inWarp
+                     ? "All lanes of the warp, or of the mask, must make the same call with the same mask. Move it out "
+                       "of the branch, loop over padded(), or pass the mask of the lanes that take part."
+                     : "Every thread of the scope must reach the same barrier. Move it out of the branch, loop over "
+                       "padded(), and do not return before it."});
 }
 
 std::span<BlockState> clusterOf(Thread const& thread) {
@@ -94,7 +96,8 @@ void orderLanes(Thread const& thread) {
     advance(own, false);
     Knowledge all;
     forEachLane(thread, thread.group, [&](Thread const& lane) { learn(launch, all, lane.known); });
-    forEachLane(thread, thread.group, [&](Thread const& lane) { raise(launch, all, launch.threadKey(own.rank, lane.index), own.time); });
+    forEachLane(thread, thread.group,
+                [&](Thread const& lane) { raise(launch, all, launch.threadKey(own.rank, lane.index), own.time); });
     forEachLane(thread, thread.group, [&](Thread& lane) { lane.known = all; });
 }
 
@@ -103,14 +106,19 @@ void arriveInWarp(Thread& thread, LaneMask lanes, SiteId site, bool orders) {
     WarpState& warp = warpOf(thread);
     unsigned const own = laneOf(thread);
     if (!lanes.test(own))
-        launch.stop({Kind::divergentWarp, {launch.partyOf(thread, site)}, "The mask does not hold the calling lane. Only its lanes may make the call."});
-    thread.group = lanes & LaneMask::below(std::min(launch.job.warpSize, launch.job.grid.threads - (thread.index - own)));
+        launch.stop({Kind::divergentWarp,
+                     {launch.partyOf(thread, site)},
+                     "The mask does not hold the calling lane. Only its lanes may make the call."});
+    thread.group =
+        lanes & LaneMask::below(std::min(launch.job.warpSize, launch.job.grid.threads - (thread.index - own)));
     block(thread, State::inWarpOperation, site);
     forEachLane(thread, thread.group & warp.ended, [&](Thread const& gone) { reportDivergence(thread, gone); });
 
     warp.meeting |= LaneMask{1} << own;
     bool complete = !(thread.group & ~warp.meeting);
-    if (complete) forEachLane(thread, thread.group, [&](Thread const& lane) { complete = complete && lane.group == thread.group; });
+    if (complete)
+        forEachLane(thread, thread.group,
+                    [&](Thread const& lane) { complete = complete && lane.group == thread.group; });
     if (!complete) return reportIfAllBlocked(launch);
 
     forEachLane(thread, thread.group, [&](Thread& lane) {
@@ -158,7 +166,8 @@ void syncCluster() {
 void syncWarp(LaneMask lanes) {
     Unwatched const self;
     Thread& thread = self.thread;
-    arriveInWarp(thread, lanes, thread.launch->sites.idOf(__builtin_return_address(0), Action::barrier, warpLevel), true);
+    arriveInWarp(thread, lanes, thread.launch->sites.idOf(__builtin_return_address(0), Action::barrier, warpLevel),
+                 true);
     cpu::exchange(blocking(thread), thread.index, lanes, false, 0, 0);
     beginTurn(thread);
 }

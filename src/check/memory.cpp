@@ -25,7 +25,8 @@ Region& addRegion(Launch& launch, Range range, bool hasCells) {
     Region& region = launch.regions[range.begin] = {range, nullptr};
     if (!hasCells) return region;
     std::size_t const bytes = ceilDiv(range.bytes, wordBytes) * sizeof(Cell);
-    void* const cells = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* const cells =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (cells == MAP_FAILED) fail("check has no memory to follow a buffer of ", range.bytes, " bytes");
     madvise(cells, bytes, MADV_HUGEPAGE);
     region.cells = {static_cast<Cell*>(cells), {bytes}};
@@ -51,7 +52,8 @@ Region& findRegion(Thread& thread, std::uintptr_t address, std::size_t bytes, Si
     if (auto const buffer = bufferNear(address)) {
         if (buffer->freed)
             refuse(thread, site, Kind::outOfBounds,
-                   join("The buffer of ", buffer->bytes, " bytes was freed. Keep a Buffer until its last kernel is enqueued."));
+                   join("The buffer of ", buffer->bytes,
+                        " bytes was freed. Keep a Buffer until its last kernel is enqueued."));
         if (buffer->holds(address, bytes)) return addRegion(launch, *buffer, true);
         refuse(thread, site, Kind::outOfBounds,
                join("The ", bytes, " bytes at offset ", static_cast<std::intptr_t>(address - buffer->begin),
@@ -66,7 +68,8 @@ Region& findRegion(Thread& thread, std::uintptr_t address, std::size_t bytes, Si
            "If it came from a buffer, the index is far out of bounds.");
 }
 
-[[gnu::always_inline]] inline Region& regionFor(Thread& thread, std::uintptr_t address, std::size_t bytes, SiteId site) {
+[[gnu::always_inline]] inline Region& regionFor(Thread& thread, std::uintptr_t address, std::size_t bytes,
+                                                SiteId site) {
     auto& recent = thread.launch->regionOfSite;
     Region*& region = recent[site % recent.size()];
     if (region == nullptr || !region->holds(address, bytes)) [[unlikely]]
@@ -74,10 +77,12 @@ Region& findRegion(Thread& thread, std::uintptr_t address, std::size_t bytes, Si
     return *region;
 }
 
-bool isShared(Thread const& thread, std::uintptr_t address) { return address - thread.block->shared < cpu::sharedCapacity; }
+bool isShared(Thread const& thread, std::uintptr_t address) {
+    return address - thread.block->shared < cpu::sharedCapacity;
+}
 
-[[gnu::always_inline]] inline SharedWord& sharedWord(Thread& thread, std::size_t word, unsigned mask, std::uintptr_t address,
-                                                     std::size_t bytes, SiteId site) {
+[[gnu::always_inline]] inline SharedWord& sharedWord(Thread& thread, std::size_t word, unsigned mask,
+                                                     std::uintptr_t address, std::size_t bytes, SiteId site) {
     auto& words = thread.block->sharedWords;
     if (word >= words.size() || (mask & ~unsigned{words[word].allocated}) != 0) [[unlikely]]
         refuseShared(thread, address, bytes, site);
@@ -89,12 +94,21 @@ bool isShared(Thread const& thread, std::uintptr_t address) { return address - t
     bool const writes = action != Action::read && action != Action::atomicRead && action != Action::copyRead;
     bool const atomic = !copy && action != Action::read && action != Action::write;
     std::uint32_t const time = copy ? thread.copies : thread.block->time;
-    return {thread.block->rank, time & ((1U << Access::timeBits) - 1), writes, atomic, level & 3U, 0,
-            thread.index & 1023U, copy, 0, site};
+    return {thread.block->rank,
+            time & ((1U << Access::timeBits) - 1),
+            writes,
+            atomic,
+            level & 3U,
+            0,
+            thread.index & 1023U,
+            copy,
+            0,
+            site};
 }
 
 /// `reads` is whether the old value matters.
-[[gnu::always_inline]] inline void touchAs(Thread& thread, void const* pointer, std::size_t bytes, Access access, bool reads) {
+[[gnu::always_inline]] inline void touchAs(Thread& thread, void const* pointer, std::size_t bytes, Access access,
+                                           bool reads) {
     Launch& launch = *thread.launch;
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
     auto const site = static_cast<SiteId>(access.site);
@@ -152,13 +166,15 @@ void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes) {
 void* staticShared(void const* key, std::size_t bytes, std::size_t alignment) {
     Unwatched const self;
     std::size_t const margin = std::max(sharedMargin, alignment);
-    char* const object = static_cast<char*>(cpu::staticShared(*self.thread.context->block, key, margin + bytes, alignment)) + margin;
+    char* const object =
+        static_cast<char*>(cpu::staticShared(*self.thread.context->block, key, margin + bytes, alignment)) + margin;
     allocateShared(*self.thread.block, reinterpret_cast<std::uintptr_t>(object) - self.thread.block->shared, bytes);
     return object;
 }
 
 SyncObjects& syncObjectsAt(Thread& thread, void const* address) {
-    return isShared(thread, reinterpret_cast<std::uintptr_t>(address)) ? thread.block->syncObjects : thread.launch->syncObjects;
+    return isShared(thread, reinterpret_cast<std::uintptr_t>(address)) ? thread.block->syncObjects
+                                                                       : thread.launch->syncObjects;
 }
 
 void requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {

@@ -30,8 +30,10 @@ Knowledge const& clockOf(Thread const& thread, Release& release) {
 Published::Local groupOf(Thread const& thread, Level level) {
     cpu::Job const& job = thread.launch->job;
     std::uint32_t const rank = thread.block->rank;
-    return {level, level == clusterLevel ? rank - rank % job.grid.clusterBlocks : rank,
-            level == warpLevel ? thread.index / job.warpSize : 0, {}};
+    return {level,
+            level == clusterLevel ? rank - rank % job.grid.clusterBlocks : rank,
+            level == warpLevel ? thread.index / job.warpSize : 0,
+            {}};
 }
 
 bool sameGroup(Published::Local const& a, Published::Local const& b) {
@@ -72,7 +74,8 @@ void raise(Launch& launch, Knowledge& known, std::uint64_t key, std::uint32_t ti
 }
 
 void advance(BlockState& block, bool byBarrier) {
-    if (++block.time >> Access::timeBits != 0) fail("check follows fewer than 2^", Access::timeBits, " releases and barriers in one block");
+    if (++block.time >> Access::timeBits != 0)
+        fail("check follows fewer than 2^", Access::timeBits, " releases and barriers in one block");
     block.endedByBarrier.push_back(byBarrier);
     if (byBarrier) block.floor = block.time;
 }
@@ -93,7 +96,8 @@ void readFrom(Thread& thread, void const* address, Ordering ordering, SiteId sit
     // What the read does not acquire itself, a later fence may.
     auto const take = [&](Level level, Clock const& clock) {
         if (clock.empty()) return;
-        launch.clocks.join(ordering.acquires && level <= own ? thread.known.real : fencesOf(thread).acquirable[level], clock);
+        launch.clocks.join(ordering.acquires && level <= own ? thread.known.real : fencesOf(thread).acquirable[level],
+                           clock);
     };
     take(deviceLevel, cell.everywhere.real);
     bool const tookAll = ordering.acquires && own == deviceLevel;
@@ -119,12 +123,15 @@ void writeTo(Thread& thread, void const* address, Ordering ordering, SiteId site
     Release const* latest = nullptr;
     for (Level const level : {warpLevel, blockLevel, clusterLevel, deviceLevel}) {
         if (launch.levelOf(level) != level) continue;
-        Release* const release = ordering.releases && level <= own ? &now : fenced != nullptr ? &fenced[level] : nullptr;
+        Release* const release = ordering.releases && level <= own ? &now
+                                 : fenced != nullptr               ? &fenced[level]
+                                                                   : nullptr;
         if (latest == nullptr) latest = release;
         if (release == nullptr || release->time != latest->time) cell.hasNarrow = true;
         if (release == nullptr || release->time == 0) break;
         // The same fence need not become a clock twice.
-        Knowledge const& known = release != latest && release->time == latest->time ? latest->known : clockOf(thread, *release);
+        Knowledge const& known =
+            release != latest && release->time == latest->time ? latest->known : clockOf(thread, *release);
         launch.clocks.join(reachOf(cell, thread, level), known.real);
     }
     if (latest != nullptr) learnIdeal(launch, cell.everywhere, latest->known, latest->site);
@@ -141,7 +148,8 @@ void fenceAt(Ordering ordering, void const* returnAddress) {
     Fences& fences = fencesOf(thread);
     if (ordering.acquires) {
         for (int level = own; level >= 0; --level)
-            launch.clocks.join(thread.known.real, std::exchange(fences.acquirable[static_cast<std::size_t>(level)], {}));
+            launch.clocks.join(thread.known.real,
+                               std::exchange(fences.acquirable[static_cast<std::size_t>(level)], {}));
         learnIdeal(launch, thread.known, fences.seen, site);
         acquit(thread.known);
     }

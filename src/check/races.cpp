@@ -8,7 +8,8 @@ namespace {
 char const* adviceFor(Level distance) {
     switch (distance) {
     case warpLevel:
-        return "Lanes of a warp are not ordered by running together. Put sync(acc, scope::warp) between the two, or make both atomic.";
+        return "Lanes of a warp are not ordered by running together. Put sync(acc, scope::warp) between the two, or "
+               "make both atomic.";
     case blockLevel:
         return "Nothing orders the two. Put sync(acc, scope::block) between them, or make both atomic.";
     case clusterLevel:
@@ -35,17 +36,21 @@ void reportRace(Thread& thread, Access const& old, Access const& access) {
     SiteId const culprit = thread.known.culprit;
     if ((old.atomic & access.atomic) != 0) {
         finding.kind = Kind::scopeTooNarrow;
-        finding.advice = join("Each atomic's scope must include the other thread. Use ", scopeName(distance), " for both.");
+        finding.advice =
+            join("Each atomic's scope must include the other thread. Use ", scopeName(distance), " for both.");
     } else if (culprit != 0 && happensBefore(old, thread, thread.known.ideal)) {
         finding.kind = Kind::scopeTooNarrow;
         finding.parties.push_back({"between them, a thread", describe(launch.sites[culprit]), culprit});
         unsigned const needed = std::max<unsigned>(distance, launch.sites[culprit].scope + 1);
-        finding.advice = join("A release and its acquire must each include the other thread. Use ",
-                              scopeName(needed == clusterLevel && launch.job.grid.clusterBlocks == 1 ? unsigned{deviceLevel} : needed), " for both.");
+        finding.advice = join(
+            "A release and its acquire must each include the other thread. Use ",
+            scopeName(needed == clusterLevel && launch.job.grid.clusterBlocks == 1 ? unsigned{deviceLevel} : needed),
+            " for both.");
     } else if ((old.copy | access.copy) != 0) {
         finding.kind = Kind::copyNotComplete;
-        finding.advice = "Neither side of a copy may be touched while it can be in flight. Start it after a barrier, and end it "
-                         "with waitCopies (and a barrier, for other threads) or with arriveOnCopies.";
+        finding.advice =
+            "Neither side of a copy may be touched while it can be in flight. Start it after a barrier, and end it "
+            "with waitCopies (and a barrier, for other threads) or with arriveOnCopies.";
     }
     launch.findings.add(finding);
 }

@@ -10,9 +10,7 @@ void dropBytes(Access& access, unsigned bytes) { access.bytes = access.bytes & ~
 void addBytes(Access& access, unsigned bytes) { access.bytes = (access.bytes | bytes) & 15U; }
 bool isEmpty(Access const& access) { return access.bytes == 0; }
 
-bool sameStep(Access const& a, Access const& b) {
-    return a.site == b.site && a.block == b.block && a.time == b.time;
-}
+bool sameStep(Access const& a, Access const& b) { return a.site == b.site && a.block == b.block && a.time == b.time; }
 
 /// The bytes that one pass of `thin` has seen.
 unsigned marked(std::uint64_t mark, std::uint64_t pass) { return mark >> 4 == pass ? mark & 15U : 0; }

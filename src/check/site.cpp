@@ -43,7 +43,8 @@ std::string const& lookUp(void const* returnAddress) {
     static auto* const symbols = new Symbols;
     std::scoped_lock const lock{symbols->mutex};
     BestFrame best;
-    backtrace_pcinfo(symbols->state, reinterpret_cast<std::uintptr_t>(returnAddress) - 1, visitFrame, keepUnknown, &best);
+    backtrace_pcinfo(symbols->state, reinterpret_cast<std::uintptr_t>(returnAddress) - 1, visitFrame, keepUnknown,
+                     &best);
     return *symbols->places.insert(best.place).first;
 }
 

@@ -88,7 +88,8 @@ void startCopy(void* to, void const* from, std::size_t bytes) {
     touch(thread, to, bytes, sites.idOf(__builtin_return_address(0), Action::copyWrite), false);
     std::memmove(to, from, bytes);
     thread.wrote = true;
-    if (++thread.copies >> Access::timeBits != 0) fail("check follows fewer than 2^", Access::timeBits, " copied words in one thread");
+    if (++thread.copies >> Access::timeBits != 0)
+        fail("check follows fewer than 2^", Access::timeBits, " copied words in one thread");
 }
 
 void waitCopies() {

@@ -45,11 +45,12 @@ bool isRepeat(Thread const& thread, Poll const& read) {
     Thread const* other = nullptr;
     for (BlockState const& block : launch.blocks)
         for (Thread const& candidate : block.threads)
-            if (candidate.state != Thread::State::running && (other == nullptr || candidate.state == Thread::State::ended))
+            if (candidate.state != Thread::State::running &&
+                (other == nullptr || candidate.state == Thread::State::ended))
                 other = &candidate;
     if (other != nullptr)
         finding.parties.push_back(other->state == Thread::State::ended ? Party{launch.nameOf(*other), "has returned"}
-                                                                      : launch.partyOf(*other, other->site));
+                                                                       : launch.partyOf(*other, other->site));
     launch.stop(finding);
 }
 
@@ -59,7 +60,9 @@ void spendPatience(Thread& thread, Poll const& read) {
     auto const now = std::chrono::steady_clock::now();
     if (launch.progress.staleTurns++ == 0) launch.progress.staleSince = now;
     if (now - launch.progress.staleSince > launch.settings.patience)
-        reportStuck(thread, read, join("Nothing that it reads has changed for ", launch.settings.patience.count(), " s (CRIA_WAIT_SECONDS)."));
+        reportStuck(thread, read,
+                    join("Nothing that it reads has changed for ", launch.settings.patience.count(),
+                         " s (CRIA_WAIT_SECONDS)."));
 }
 
 void yield(Thread& thread) {
@@ -85,7 +88,8 @@ bool hasOvertaken(Thread const& writer, Thread const& waiter) {
         return read.cell == awaited.cell && writer.launch->sites.samePlace(read.site, awaited.site);
     };
     auto const isEarlierPass = [&](Poll const& read) { return isThatWait(read) && read.value != awaited.value; };
-    return waiter.polls.count <= waiter.polls.recent.size() && std::ranges::any_of(recentOf(writer.polls), isThatWait) &&
+    return waiter.polls.count <= waiter.polls.recent.size() &&
+           std::ranges::any_of(recentOf(writer.polls), isThatWait) &&
            std::ranges::none_of(recentOf(waiter.polls), isEarlierPass);
 }
 
@@ -166,7 +170,8 @@ void noteChange(Thread& thread, Poll const& before, SiteId site) {
         launch.stop({Kind::deadlock,
                      {{launch.nameOf(waiter), "waits", awaited.site},
                       {launch.nameOf(thread), "of the same warp has passed that wait, and only then writes", site}},
-                     "Where lanes run in lockstep, the write is never reached. Let one lane of each warp take the lock or wait."});
+                     "Where lanes run in lockstep, the write is never reached. Let one lane of each warp take the lock "
+                     "or wait."});
     });
 }
 

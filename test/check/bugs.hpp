@@ -79,13 +79,13 @@ template <bool Fixed, class Right, class Wrong>
 using Choose = std::conditional_t<Fixed, Right, Wrong>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define BUG(Name, kind, ...) \
-    template <bool fixed> \
-    struct Name : Body { \
-        CRIA_FN_ACC void run() const; \
-    }; \
+#define BUG(Name, kind, ...)                                                                               \
+    template <bool fixed>                                                                                  \
+    struct Name : Body {                                                                                   \
+        CRIA_FN_ACC void run() const;                                                                      \
+    };                                                                                                     \
     bool const added##Name = add<Name<false>, Name<true>>(#Name, kind, __FILE__, __LINE__, {__VA_ARGS__}); \
-    template <bool fixed> \
+    template <bool fixed>                                                                                  \
     CRIA_FN_ACC void Name<fixed>::run() const
 // NOLINTEND(bugprone-macro-parentheses)
 #endif

@@ -12,7 +12,8 @@ std::vector<std::string> markedPlaces(bugs::Bug const& bug) {
     std::ifstream source{bug.file};
     int number = 1;
     for (std::string line; std::getline(source, line) && (number <= bug.line || line != "}"); ++number)
-        if (number > bug.line && line.ends_with("// <")) places.push_back(bug.file + ":" + std::to_string(number) + "\n");
+        if (number > bug.line && line.ends_with("// <"))
+            places.push_back(bug.file + ":" + std::to_string(number) + "\n");
     return places;
 }
 

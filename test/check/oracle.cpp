@@ -69,7 +69,8 @@ struct Interpret {
             if (step.op == Op::syncWarp) onAcc::sync(acc, scope::warp);
             else if (step.op == Op::syncBlock) onAcc::sync(acc, scope::block);
             else if (step.op == Op::syncCluster) onAcc::sync(acc, scope::cluster);
-            else if (step.op == Op::read) [[maybe_unused]] std::uint8_t const seen = *static_cast<std::uint8_t volatile*>(cell);
+            else if (step.op == Op::read) [[maybe_unused]]
+                std::uint8_t const seen = *static_cast<std::uint8_t volatile*>(cell);
             else if (step.op == Op::write) *cell = 1;
             else if (step.scope == 0) scopedStep<scope::Warp>(acc, step, cell);
             else if (step.scope == 1) scopedStep<scope::Block>(acc, step, cell);
@@ -141,12 +142,14 @@ Program randomProgram(std::mt19937& random) {
     for (unsigned& actor : cast) actor = below(span);
     Program program(10 + below(30));
     for (Step& step : program) {
-        constexpr std::array ops{Op::read, Op::read, Op::read, Op::write, Op::write, Op::load, Op::store, Op::add, Op::add, Op::add,
+        constexpr std::array ops{Op::read,  Op::read,  Op::read,     Op::write,     Op::write,
+                                 Op::load,  Op::store, Op::add,      Op::add,       Op::add,
                                  Op::fence, Op::fence, Op::syncWarp, Op::syncBlock, Op::syncCluster};
         step.op = ops[below(ops.size())];
         step.actor = cast[below(static_cast<unsigned>(cast.size()))];
         step.cell = isAtomic(step) == (below(8) != 0) ? below(2) : 3 + below(2);
-        step.scope = isBarrier(step) ? static_cast<unsigned>(step.op) - static_cast<unsigned>(Op::syncWarp) : std::min(below(7), 3U);
+        step.scope = isBarrier(step) ? static_cast<unsigned>(step.op) - static_cast<unsigned>(Op::syncWarp)
+                                     : std::min(below(7), 3U);
         step.acquires = step.op != Op::store && below(4) != 0;
         step.releases = step.op != Op::load && below(4) != 0;
     }
@@ -168,7 +171,8 @@ DEVICE_TEST(Check, AgreesWithABruteForceOracleOnRandomPrograms) {
                 after(queue, shape, std::vector<std::uint8_t>(8), Interpret{}, onHost::upload(queue, program), &trace);
             });
             auto const race = findRace(program, trace);
-            ASSERT_EQ(!text.empty(), race.has_value()) << "seed " << seed << ", " << program.size() << " steps\n" << text;
+            ASSERT_EQ(!text.empty(), race.has_value()) << "seed " << seed << ", " << program.size() << " steps\n"
+                                                       << text;
             if (!race) break;
             program.erase(program.begin() + *race);
         }

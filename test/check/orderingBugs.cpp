@@ -55,7 +55,7 @@ BUG(BlockBarrierForGrid, "data race", .blocks = 2, .threads = 32, .cooperative =
 
 BUG(StencilInPlace, "data race", .threads = 128) {
     int const sum = data[t] + data[t + 1]; // <
-    (fixed ? out : data)[t] = sum; // <
+    (fixed ? out : data)[t] = sum;         // <
 }
 
 BUG(ScanInPlace, "data race", .threads = 128) {
@@ -153,7 +153,7 @@ BUG(VolatileFlag, "data race", .threads = 128) {
     int volatile* const flag = flags;
     if (fixed && t == 64) atomicStore(acc, flags, 1);
     if (fixed && t == 0) atomicWait(acc, flags, 0);
-    if (!fixed && t == 64) *flag = 1; // <
+    if (!fixed && t == 64) *flag = 1;         // <
     while (!fixed && t == 0 && *flag == 0) {} // <
 }
 
@@ -181,12 +181,12 @@ BUG(WarpScopeCounter, "scope too narrow", .threads = 128) {
 }
 
 BUG(OneSideTooNarrow, "scope too narrow", .blocks = 2) {
-    if (b == 0) atomicAdd(acc, data, 1, scope::device); // <
+    if (b == 0) atomicAdd(acc, data, 1, scope::device);                        // <
     else atomicOr(acc, data, 2, Choose<fixed, scope::Device, scope::Block>{}); // <
 }
 
 BUG(BlockFenceForGrid, "scope too narrow", .blocks = 4) {
-    data[b] = b; // <
+    data[b] = b;                                                 // <
     memFence(acc, Choose<fixed, scope::Device, scope::Block>{}); // <
     if (atomicAdd(acc, flags, 1, order::acquire) != 3) return;
     out[0] = data[0] + data[1] + data[2] + data[3]; // <
@@ -196,14 +196,14 @@ BUG(BlockAcquireFence, "scope too narrow", .blocks = 4) {
     data[b] = b; // <
     if (atomicAdd(acc, flags, 1, order::release) != 3) return;
     memFence(acc, Choose<fixed, scope::Device, scope::Block>{}, order::acquire); // <
-    out[0] = data[0] + data[1] + data[2] + data[3]; // <
+    out[0] = data[0] + data[1] + data[2] + data[3];                              // <
 }
 
 BUG(BlockScopeLock, "scope too narrow", .blocks = 4) {
     using Scope = Choose<fixed, scope::Device, scope::Block>;
     while (atomicExch(acc, flags, 1, Scope{}, order::acquire) != 0) {} // <
-    data[0] += 1; // <
-    atomicStore(acc, flags, 0, Scope{}, order::release); // <
+    data[0] += 1;                                                      // <
+    atomicStore(acc, flags, 0, Scope{}, order::release);               // <
 }
 
 BUG(CopyNeverAwaited, "copy not complete", .threads = 128) {

@@ -24,13 +24,16 @@ DEVICE_TEST(Finding, NamesTheKernelBothThreadsAndTheScopeThatWouldDo) {
 
 DEVICE_TEST(Finding, IsPrintedOnceAndFailsAProgramThatNeverWaits) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
-    EXPECT_EXIT(exitWithoutWaiting(queue), testing::ExitedWithCode(1), "^cria: scope too narrow[^\n]*\n(  [^\n]*\n)+cria: no wait");
+    EXPECT_EXIT(exitWithoutWaiting(queue), testing::ExitedWithCode(1),
+                "^cria: scope too narrow[^\n]*\n(  [^\n]*\n)+cria: no wait");
 }
 
 DEVICE_TEST(Seed, ReplaysAScheduleAndAnotherChangesIt) {
     auto const tickets = [&](char const* seed) {
         Setting const setting{"CRIA_SEED", seed};
-        auto const draw = [](Acc const& acc, View<unsigned> drawn) { drawn[acc.globalIndex()] = onAcc::atomicAdd(acc, &drawn[500], 1); };
+        auto const draw = [](Acc const& acc, View<unsigned> drawn) {
+            drawn[acc.globalIndex()] = onAcc::atomicAdd(acc, &drawn[500], 1);
+        };
         return after(queue, ThreadSpec{.blocks = 5, .threads = 100}, std::vector(501, 0U), draw);
     };
     EXPECT_EQ(tickets("7"), tickets("7"));
@@ -49,7 +52,9 @@ DEVICE_TEST(Wait, ThatCountsItsPollsEndsAtTheTimeLimit) {
 DEVICE_TEST(Wait, AtSystemScopeGivesTheHostTime) {
     auto const flag = onHost::allocPinned<unsigned>(queue.device(), 1);
     flag.view()[0] = 0;
-    queue.enqueue(ThreadSpec{}, [](Acc const& acc, View<unsigned> cell) { onAcc::atomicWait(acc, cell.data(), 0, scope::system); }, flag);
+    queue.enqueue(
+        ThreadSpec{},
+        [](Acc const& acc, View<unsigned> cell) { onAcc::atomicWait(acc, cell.data(), 0, scope::system); }, flag);
     std::this_thread::sleep_for(std::chrono::milliseconds{50});
     std::atomic_ref{flag.view()[0]}.store(1);
     EXPECT_NO_THROW(queue.wait());
@@ -57,10 +62,13 @@ DEVICE_TEST(Wait, AtSystemScopeGivesTheHostTime) {
 
 DEVICE_TEST(HostMemory, IncludesACaptureByReferenceButNoConstantTable) {
     static constexpr unsigned table[] = {3, 1, 4, 1};
-    auto const lookUp = [](Acc const& acc, View<unsigned> sum) { onAcc::atomicAdd(acc, sum.data(), table[acc.threadIndex()]); };
+    auto const lookUp = [](Acc const& acc, View<unsigned> sum) {
+        onAcc::atomicAdd(acc, sum.data(), table[acc.threadIndex()]);
+    };
     EXPECT_EQ(errorsIn(queue, ThreadSpec{.threads = 4}, lookUp), 9U);
     unsigned local = 1;
-    EXPECT_ERROR(errorsIn(queue, ThreadSpec{}, [&](Acc const&, View<unsigned> cell) { cell[0] = local; }), "host memory");
+    EXPECT_ERROR(errorsIn(queue, ThreadSpec{}, [&](Acc const&, View<unsigned> cell) { cell[0] = local; }),
+                 "host memory");
 }
 
 } // namespace test

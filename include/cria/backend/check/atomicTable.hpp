@@ -20,8 +20,9 @@ struct CheckedAtomic : Builtin {
     template <class Order, class T>
     static CRIA_DETAIL_ACC T apply(Acc const& /*acc*/, T* cell, T compare, T value) {
         using Word = std::conditional_t<sizeof(T) == 16, check::Wide, Bits<T>>;
-        return bitCast<T>(static_cast<Word>(check::atomic(cell, sizeof(T), checkedOp<Op>, check::orderingOf<Scope, Order>,
-                                                          bitCast<Word>(value), bitCast<Word>(compare))));
+        return bitCast<T>(
+            static_cast<Word>(check::atomic(cell, sizeof(T), checkedOp<Op>, check::orderingOf<Scope, Order>,
+                                            bitCast<Word>(value), bitCast<Word>(compare))));
     }
 
     template <class Order, class T>

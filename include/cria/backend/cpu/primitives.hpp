@@ -13,8 +13,8 @@ CRIA_DETAIL_ACC void runThread(Acc const& acc, Body body) {
 
 template <class T, class Tag>
 CRIA_DETAIL_ACC T* staticShared(Acc const& acc) {
-    return static_cast<T*>(
-        cpu::staticShared(*contextOf(acc).block, &sharedKey<T, Tag>, sizeof(SharedStorage<T>), alignof(SharedStorage<T>)));
+    return static_cast<T*>(cpu::staticShared(*contextOf(acc).block, &sharedKey<T, Tag>, sizeof(SharedStorage<T>),
+                                             alignof(SharedStorage<T>)));
 }
 
 template <class Order>
