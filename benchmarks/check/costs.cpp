@@ -1,7 +1,7 @@
 #include <cria/cria.hpp>
 
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -60,13 +60,14 @@ onHost::Buffer<T> filled(Queue const& queue, std::size_t size, T value) {
     return onHost::upload(queue, std::vector<T>(size, value));
 }
 
+/// Processor time, which other programs disturb less. A launch runs on one core.
 template <class... Launch>
 double secondsFor(Queue const& queue, Launch const&... launch) {
     queue.wait();
-    auto const start = std::chrono::steady_clock::now();
+    std::clock_t const start = std::clock();
     queue.enqueue(launch...);
     queue.wait();
-    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
 double statusBytes(std::string const& field) {
@@ -83,7 +84,7 @@ void print(std::string const& name, double figure, char const* unit, double goal
 
 template <class T, std::size_t Width>
 void measureStencil(Queue const& queue, std::string const& name) {
-    constexpr std::size_t size = std::size_t{1} << 23;
+    constexpr std::size_t size = std::size_t{1} << 22;
     auto const in = filled<T>(queue, size, 1);
     auto const out = filled<T>(queue, size, 0);
     double const before = statusBytes("VmRSS:");

@@ -156,9 +156,11 @@ void cpu::runBlocks(Job& job) {
 }
 
 Shape cpu::coverShape(Vec<3> extents, KernelInfo const& kernel) {
+    // Odd, or all of a thread's elements would fall into one set of the cache.
+    constexpr std::size_t mostBlocks = 4093;
     std::size_t const warp = propertiesOf(0).warpSize;
     std::size_t const bound = kernel.maxThreads == 0 ? 256 : std::min(kernel.maxThreads, 256U);
-    return LaunchRules::covering(extents.product(), bound < warp ? bound : bound / warp * warp, 4096);
+    return LaunchRules::covering(extents.product(), bound < warp ? bound : bound / warp * warp, mostBlocks);
 }
 
 // Programs size their grids by this, and need several blocks to show their bugs. It is the same on every machine.
