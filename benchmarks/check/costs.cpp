@@ -29,6 +29,14 @@ struct Stencil {
     }
 };
 
+/// Reads and writes memory whose cells are in the cache already.
+struct Revisit {
+    void operator()(Acc const& acc, View<unsigned> cells, unsigned rounds) const {
+        unsigned volatile* const own = &cells[acc.globalIndex()];
+        for (unsigned round = 0; round < rounds; ++round) *own = *own + round;
+    }
+};
+
 /// A tree in shared memory, then one atomic for each block. With `Chained`, each block waits for the one before.
 template <bool Chained>
 struct Reduce {
@@ -113,6 +121,10 @@ void measureReduction(Queue const& queue, std::string const& name) {
 
 int main() try {
     Queue const queue{onHost::Device{}};
+    constexpr unsigned rounds = 10'000;
+    double const seconds =
+        secondsFor(queue, ThreadSpec{.threads = threads}, Revisit{}, filled(queue, threads, 0U), rounds);
+    print("updates in place: time per access", seconds * 1e9 / (2 * threads * rounds), "ns", 50);
     measureStencil<unsigned char, 1>(queue, "copy of bytes");
     measureStencil<float, 1>(queue, "copy of floats");
     measureStencil<float, 3>(queue, "3-point stencil");

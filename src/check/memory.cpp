@@ -89,32 +89,20 @@ bool isShared(Thread const& thread, std::uintptr_t address) {
     return words[word];
 }
 
-[[gnu::always_inline]] inline Access accessBy(Thread const& thread, SiteId site, Action action, Level level) {
+/// `reads` is whether the old value matters.
+[[gnu::always_inline]] inline void touchAs(Thread& thread, void const* pointer, std::size_t bytes, SiteId site,
+                                           Action action, Level level, bool reads) {
     bool const copy = action == Action::copyRead || action == Action::copyWrite;
     bool const writes = action != Action::read && action != Action::atomicRead && action != Action::copyRead;
     bool const atomic = !copy && action != Action::read && action != Action::write;
-    std::uint32_t const time = copy ? thread.copies : thread.block->time;
-    return {thread.block->rank,
-            time & ((1U << Access::timeBits) - 1),
-            writes,
-            atomic,
-            level & 3U,
-            0,
-            thread.index & 1023U,
-            copy,
-            0,
-            site};
-}
-
-/// `reads` is whether the old value matters.
-[[gnu::always_inline]] inline void touchAs(Thread& thread, void const* pointer, std::size_t bytes, Access access,
-                                           bool reads) {
+    auto const accessTo = [&](unsigned mask) __attribute__((always_inline)) {
+        return Access::of(thread.block->rank, copy ? thread.copies : thread.block->time, writes, atomic, level, mask,
+                          thread.index, copy, site);
+    };
     Launch& launch = *thread.launch;
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    auto const site = static_cast<SiteId>(access.site);
-    auto const record = [&](Cell& cell, unsigned mask, std::uintptr_t word) {
-        access.bytes = mask & 15U;
-        if (!launch.shadow.record(cell, access, thread)) return;
+    auto const record = [&](Cell& cell, unsigned mask, std::uintptr_t word) __attribute__((always_inline)) {
+        if (!launch.shadow.record(cell, accessTo(mask), thread)) return;
         // A plain write ends a release sequence.
         for (std::size_t byte = 0; byte < wordBytes; ++byte)
             if ((mask >> byte & 1U) != 0)
@@ -126,12 +114,12 @@ bool isShared(Thread const& thread, std::uintptr_t address) {
         forEachWord(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
             SharedWord& word = sharedWord(thread, index, mask, address, bytes, site);
             written |= word.written & mask;
-            if (access.writes != 0) word.written |= static_cast<std::uint8_t>(mask);
+            if (writes) word.written |= static_cast<std::uint8_t>(mask);
             record(word.cell, mask, thread.block->shared + index * wordBytes);
         });
         // One written byte is enough, since a struct is copied with its padding.
         if (reads && written == 0) [[unlikely]]
-            launch.uninitialisedReads.try_emplace(site, access);
+            launch.uninitialisedReads.try_emplace(site, accessTo(15));
         return;
     }
     Region const& region = regionFor(thread, address, bytes, site);
@@ -139,7 +127,7 @@ bool isShared(Thread const& thread, std::uintptr_t address) {
         forEachWord(address - region.begin, bytes, [&](std::size_t index, unsigned mask) {
             record(region.cells.get()[index], mask, region.begin + index * wordBytes);
         });
-    } else if (access.writes != 0) {
+    } else if (writes) {
         refuse(thread, site, Kind::hostMemory, "The address is of a constant. Write to a buffer instead.");
     }
 }
@@ -189,7 +177,7 @@ void requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId
 void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads) {
     if (thread.fiber->holds(address)) return;
     Site const& facts = thread.launch->sites[site];
-    touchAs(thread, address, bytes, accessBy(thread, site, facts.action, thread.launch->levelOf(facts.scope)), reads);
+    touchAs(thread, address, bytes, site, facts.action, thread.launch->levelOf(facts.scope), reads);
 }
 
 void plainAccess(void const* address, std::size_t bytes, Action action, void const* returnAddress) {
@@ -202,9 +190,9 @@ void plainAccess(void const* address, std::size_t bytes, Action action, void con
         preempt(thread, {address, 0, site});
     if (action == Action::write) {
         thread.wrote = true;
-        touchAs(thread, address, bytes, accessBy(thread, site, Action::write, warpLevel), false);
+        touchAs(thread, address, bytes, site, Action::write, warpLevel, false);
     } else {
-        touchAs(thread, address, bytes, accessBy(thread, site, Action::read, warpLevel), true);
+        touchAs(thread, address, bytes, site, Action::read, warpLevel, true);
     }
 }
 

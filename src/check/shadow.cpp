@@ -56,7 +56,7 @@ bool Shadow::isSealed(Access const& access) const {
     return (old.atomic & old.writes & access.writes) != 0 && access.atomic == 0;
 }
 
-bool Shadow::record(Cell& cell, Access access, Thread& thread) {
+bool Shadow::recordAfter(Cell& cell, Access access, Thread& thread) {
     auto& [first, second] = cell.slots;
     if (cell.isCrowded()) return recordInCrowd(crowds_[first.block], access, thread);
     bool replacedAtomic = compare(first, access, thread);

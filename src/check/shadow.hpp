@@ -2,6 +2,7 @@
 
 #include "check/site.hpp"
 
+#include <bit>
 #include <deque>
 
 namespace cria::detail::check {
@@ -24,6 +25,15 @@ struct Access {
     std::uint32_t merged : 1; ///< stands for several threads of the block
     std::uint32_t site : 16;
 
+    /// Whole words: g++ would store the fields byte by byte, and then stall on loading them together.
+    static Access of(std::uint32_t block, std::uint32_t time, bool writes, bool atomic, unsigned scope, unsigned bytes,
+                     unsigned thread, bool copy, unsigned site) {
+        static_assert(std::endian::native == std::endian::little);
+        return std::bit_cast<Access>(std::array{block,
+                                                time | unsigned{writes} << 28 | unsigned{atomic} << 29 | scope << 30,
+                                                bytes | thread << 4 | unsigned{copy} << 14 | site << 16});
+    }
+
     [[nodiscard]] bool isLike(Access const& other) const {
         return writes == other.writes && atomic == other.atomic && scope == other.scope;
     }
@@ -44,7 +54,11 @@ public:
     explicit Shadow(Launch& launch) : launch_{launch} {}
 
     /// Returns whether a plain write has replaced an atomic one.
-    bool record(Cell& cell, Access access, Thread& thread);
+    [[gnu::always_inline]] bool record(Cell& cell, Access access, Thread& thread) {
+        if (cell.slots[0].site != 0 || cell.slots[0].merged != 0) return recordAfter(cell, access, thread);
+        cell.slots[0] = access;
+        return false;
+    }
     /// Once the resident blocks have ended, few of their accesses still have to be told apart.
     void settle();
     void clear(Cell& cell);
@@ -69,6 +83,7 @@ private:
     [[nodiscard]] bool isOrphan(Access const& access) const;
     [[nodiscard]] bool isSealed(Access const& access) const;
     bool compare(Access& old, Access const& access, Thread& thread);
+    bool recordAfter(Cell& cell, Access access, Thread& thread);
     bool recordInCrowd(Crowd& crowd, Access const& access, Thread& thread);
     Crowd& crowdFor(Cell& cell);
     void append(Crowd& crowd, Access const& access);
