@@ -15,7 +15,8 @@ set(anyCompiler -fsanitize=thread -fno-optimize-sibling-calls -U_FORTIFY_SOURCE 
 set(gnu --param=tsan-instrument-func-entry-exit=0 -Wno-tsan -fno-crossjumping -fno-tree-tail-merge -fno-ipa-icf
         -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
 set(clang -fno-sanitize-thread-func-entry-exit -fdebug-default-version=4
-          "SHELL:-mllvm -tsan-instrument-read-before-write")
+          "SHELL:-mllvm -tsan-instrument-read-before-write" "SHELL:-mllvm -enable-tail-merge=false"
+          "SHELL:-mllvm -simplifycfg-sink-common=false" "SHELL:-mllvm -simplifycfg-hoist-common=false")
 target_compile_options(cria INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${anyCompiler}>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gnu}>" "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:${clang}>")
 target_link_options(cria INTERFACE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
