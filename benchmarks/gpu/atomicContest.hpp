@@ -2,7 +2,7 @@
 
 #include "gpu/native.hpp"
 
-// Both sides run the same loop in the same shape, with the same launch bounds. Only the update differs.
+// Both sides run the same loop in the same shape. Only the update differs.
 namespace bench {
 
 enum class Form { plain, usedResult, rising, inShared };
@@ -43,15 +43,12 @@ __device__ void updateAll(T* global, Spread spread, unsigned* sink, Update updat
 }
 
 template <class T, Form Kind, class Theirs>
-__global__ __launch_bounds__(256, 8) void updateByHand(T* cells, Spread spread, unsigned* sink) {
+__global__ void updateByHand(T* cells, Spread spread, unsigned* sink) {
     updateAll<T, Kind>(cells, spread, sink, Theirs{});
 }
 
 template <class T, Form Kind, class Ours>
 struct UpdateWithCria {
-    static constexpr unsigned maxThreads = 256;
-    static constexpr unsigned minBlocks = 8;
-
     CRIA_FN_ACC void operator()(Acc const& acc, T* cells, Spread spread, unsigned* sink) const {
         updateAll<T, Kind>(cells, spread, sink, [&](T* cell, T operand) { return Ours{}(acc, cell, operand); });
     }

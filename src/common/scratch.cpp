@@ -1,5 +1,6 @@
 #include <cria/backend/runtime.hpp>
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -16,7 +17,8 @@ ScratchMemory exchange(ScratchMemory& kept, ScratchMemory const& next) {
 } // namespace
 
 ScratchMemory Stream::takeScratch(std::size_t bytes) {
-    if (ScratchMemory const kept = exchange(scratch_, {}); kept.bytes != 0 && kept.bytes >= bytes) return kept;
+    bytes = std::max<std::size_t>(bytes, 4096);
+    if (ScratchMemory const kept = exchange(scratch_, {}); kept.bytes >= bytes) return kept;
     return {allocate(bytes), bytes};
 }
 

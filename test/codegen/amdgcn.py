@@ -125,7 +125,8 @@ def check_costs(tally: Tally, kernels: dict[str, str]) -> None:
         tally.expect(f"{name}'s scratch memory", ours["ScratchSize"], 0)
         tally.expect(f"{name}'s registers are within 10%", ours["NumVgprs"] <= 1.1 * theirs["NumVgprs"], True)
         # Transpose has Vec indices, which cria works out from a flat launch and plain HIP gets from the hardware.
-        allowance = 25 if name == "Transpose" else 0.1 * theirs["instructions"]
+        # For CDNA, clang 19 schedules Multiply with fewer registers and more waits than its twin.
+        allowance = {"Transpose": 0.2, "Multiply": 0.15 if CDNA else 0.1}.get(name, 0.1) * theirs["instructions"]
         extra = ours["instructions"] - theirs["instructions"]
         tally.expect(f"{name} has at most {allowance:.0f} more instructions", extra <= allowance, True)
 

@@ -8,53 +8,58 @@ namespace detail {
 
 template <class T, class Predicate>
 struct CopyIf {
-    // With one item to a lane, a row's survivors leave in one contiguous store.
-    using Tile = TileShape<T, 1, TUNE_THREADS, 128>;
-    static constexpr unsigned maxThreads = Tile::threads;
-    static constexpr unsigned minBlocks = sizeof(T) <= 4 ? TUNE_MIN : 1;
+    using Part = TilePart<T>;
+    static constexpr unsigned maxThreads = Part::threads;
 
     Predicate predicate;
 
     CRIA_FN_ACC void operator()(Acc const& acc, View<T const> in, T* out, Chain<std::size_t> chain) const {
         std::size_t const tile = chain.claimTile(acc);
-        unsigned const count = Tile::countIn(tile, in.size());
-        Room<Pack<T, Tile::run>> runs[Tile::rows];
-        Tile::load(acc, runs, in.data() + tile * Tile::items, count);
-
-        unsigned kept = 0;
-        std::uint32_t keptRows = 0;
-        if constexpr (oneThreadBlocks) {
-            for (unsigned i = 0; i < count; ++i) {
-                T const item = runs[0].value[i];
-                runs[0].value[kept] = item;
-                kept += predicate(item) ? 1U : 0U;
-            }
-        } else {
-            CRIA_UNROLL()
-            for (unsigned row = 0; row < Tile::rows; ++row)
-                if (Tile::offsetOf(acc, row) < count && predicate(runs[row].value[0])) keptRows |= 1U << row;
-            kept = onAcc::warp::reduce(acc, static_cast<unsigned>(math::popcount(keptRows)), operation::Add{});
-        }
-
+        Part const part{acc, in, tile};
+        auto const items = part.items();
+        unsigned const kept = compact(acc, items);
         std::size_t const before = chain
                                        .template before<maxThreads>(acc, tile, std::size_t{kept},
                                                                     Maybe<std::size_t>{0, true}, operation::Add{})
                                        .value;
         if (tile + 1 == acc.blocksPerGrid() && acc.threadIndex() + 1 == maxThreads) *chain.spare() = before + kept;
-        out += before;
+        for (auto const i : onAcc::makeIdxMap(acc, worker::lanesInWarp, kept)) out[before + i] = items[i];
+    }
 
+private:
+    /// Moves the warp's accepted items to the front, and returns their number.
+    [[nodiscard]] CRIA_DETAIL_ACC unsigned compact(Acc const& acc, View<T, 1, unsigned> items) const {
+        unsigned kept = 0;
         if constexpr (oneThreadBlocks) {
-            for (unsigned i = 0; i < kept; ++i) out[i] = runs[0].value[i];
+            for (unsigned i = 0; i < items.size(); ++i) {
+                T const item = items[i];
+                items[kept] = item;
+                kept += predicate(item) ? 1U : 0U;
+            }
         } else {
-            unsigned written = 0;
-            CRIA_UNROLL()
-            for (unsigned row = 0; row < Tile::rows; ++row) {
-                bool const keeps = (keptRows >> row & 1U) != 0;
-                LaneMask const keepers = onAcc::warp::ballot(acc, keeps);
-                if (keeps) out[written + (keepers & onAcc::warp::lanesBelow(acc)).count()] = runs[row].value[0];
-                written += keepers.count();
+            // Several rows are read before any is written, so that their loads overlap.
+            constexpr unsigned rows = Part::itemsPerThread % 4 == 0 ? 4 : 1;
+            unsigned const lanes = onAcc::warp::size(acc);
+            for (unsigned first = 0; first < items.size(); first += rows * lanes) {
+                unsigned const own = first + onAcc::warp::lane(acc);
+                auto const loaded = readRows(items.data() + own, lanes, std::make_index_sequence<rows>{});
+                onAcc::sync(acc, scope::warp);
+                CRIA_UNROLL()
+                for (unsigned row = 0; row < rows; ++row) {
+                    bool const keeps = own + row * lanes < items.size() && predicate(loaded[row]);
+                    LaneMask const keepers = onAcc::warp::ballot(acc, keeps);
+                    if (keeps) items[kept + (keepers & onAcc::warp::lanesBelow(acc)).count()] = loaded[row];
+                    kept += keepers.count();
+                }
             }
         }
+        return kept;
+    }
+
+    template <std::size_t... Row>
+    static CRIA_DETAIL_ACC Pack<T, sizeof...(Row)> readRows(T const* first, unsigned stride,
+                                                            std::index_sequence<Row...> /*rows*/) {
+        return {{first[Row * stride]...}};
     }
 };
 
@@ -70,7 +75,7 @@ std::size_t copyIf(onHost::Queue const& queue, In const& input, Out const& outpu
     using Kernel = detail::CopyIf<T, Predicate>;
     using Chain = detail::Chain<std::size_t>;
     auto const [in, out] = detail::inAndOut<T>("copyIf", input, output);
-    std::size_t const tiles = ceilDiv(in.size(), Kernel::Tile::items);
+    std::size_t const tiles = ceilDiv(in.size(), Kernel::Part::itemsPerTile);
     if (tiles == 0) return 0;
     detail::Scratch const scratch{queue, Chain::bytesFor(tiles)};
     Chain const chain{scratch, tiles, in.data() == out.data()};

@@ -8,74 +8,51 @@ namespace detail {
 
 template <class T, class Op, bool Exclusive>
 struct Scan {
-    using Tile = TileShape<T, itemsIn<T>(16), TUNE_THREADS, sizeof(T) < 4 ? 64 : TUNE_BYTES>;
-    using Run = Pack<T, Tile::run>;
-    static constexpr unsigned maxThreads = Tile::threads;
-    static constexpr unsigned minBlocks = sizeof(T) == 4 ? TUNE_MIN : 1;
+    using Part = TilePart<T>;
+    using Group = typename Part::Group;
+    static constexpr unsigned maxThreads = Part::threads;
 
     Op op;
     Room<T> init;
 
     CRIA_FN_ACC void operator()(Acc const& acc, View<T const> in, T* out, Chain<T> chain) const {
         std::size_t const tile = chain.claimTile(acc);
-        unsigned const count = Tile::countIn(tile, in.size());
-        Room<Run> runs[Tile::rows];
-        Tile::load(acc, runs, in.data() + tile * Tile::items, count);
+        Part const part{acc, in, tile};
+        Group* const groups = part.groups(acc);
 
-        Maybe<T> inWarp{runs[0].value[0], false};
-        CRIA_UNROLL()
-        for (Room<Run>& run : runs) inWarp = scanRow(acc, run.value, inWarp);
+        T total = reduceGroup(groups[0]);
+        for (unsigned group = 1; group < Part::groupsPerThread; ++group) total = op(total, reduceGroup(groups[group]));
+        T const upToOwn = onAcc::warp::inclusiveScan(acc, total, op);
+        Maybe<T> const lowerLanes{onAcc::warp::shflUp(acc, upToOwn, 1), onAcc::warp::lane(acc) != 0};
+        Maybe<T> const first{Exclusive ? init.value : total, Exclusive};
+        Maybe<T> const before =
+            OnMaybe<Op>{op}(chain.template before<maxThreads>(acc, tile, upToOwn, first, op), lowerLanes);
 
-        Maybe<T> const first{Exclusive ? init.value : inWarp.value, Exclusive};
-        Maybe<T> const before = chain.template before<maxThreads>(acc, tile, inWarp.value, first, op);
-        if (before.present) {
-            CRIA_UNROLL()
-            for (Room<Run>& run : runs) prepend(before.value, run.value);
-            if (Exclusive && onAcc::warp::lane(acc) == 0) runs[0].value[0] = before.value;
-        }
-        store(acc, runs, out + tile * Tile::items, count);
+        T running = scanGroup(groups[0], before.value, before.present);
+        for (unsigned group = 1; group < Part::groupsPerThread; ++group)
+            running = scanGroup(groups[group], running, true);
+        part.store(acc, out);
     }
 
 private:
-    CRIA_DETAIL_ACC void prepend(T before, Run& run) const {
+    [[nodiscard]] CRIA_DETAIL_ACC T reduceGroup(Group const group) const {
+        T total = group[0];
         CRIA_UNROLL()
-        for (T& item : run.values) item = op(before, item);
+        for (unsigned i = 1; i < Group::size(); ++i) total = op(total, group[i]);
+        return total;
     }
 
-    /// Scans a row after the warp's `earlier` rows, and returns the total with it. In an exclusive scan the warp's
-    /// very first item is left arbitrary.
-    CRIA_DETAIL_ACC Maybe<T> scanRow(Acc const& acc, Run& run, Maybe<T> earlier) const {
-        T total = run[0];
+    /// Only the very first item of an inclusive scan has nothing before it.
+    CRIA_DETAIL_ACC T scanGroup(Group& stored, T running, bool hasStarted) const {
+        Group group = stored;
         CRIA_UNROLL()
-        for (unsigned i = 1; i < Tile::run; ++i) {
-            T const next = op(total, run[i]);
-            run[i] = Exclusive ? total : next;
-            total = next;
+        for (unsigned i = 0; i < Group::size(); ++i) {
+            T const next = i != 0 || hasStarted ? static_cast<T>(op(running, group[i])) : group[i];
+            group[i] = Exclusive ? running : next;
+            running = next;
         }
-        OnMaybe<Op> const lifted{op};
-        T const upToOwn = onAcc::warp::inclusiveScan(acc, total, op);
-        Maybe<T> const before =
-            lifted(earlier, Maybe<T>{onAcc::warp::shflUp(acc, upToOwn, 1), onAcc::warp::lane(acc) != 0});
-        if (before.present) {
-            prepend(before.value, run);
-            if (Exclusive) run[0] = before.value;
-        }
-        return lifted(earlier, Maybe<T>{onAcc::warp::shfl(acc, upToOwn, onAcc::warp::laneCount(acc) - 1), true});
-    }
-
-    static CRIA_DETAIL_ACC void store(Acc const& acc, Room<Run> const* runs, T* tile, unsigned count) {
-        bool const whole = count == Tile::items && isAlignedForPacks<Tile::run>(tile);
-        CRIA_UNROLL()
-        for (unsigned row = 0; row < Tile::rows; ++row) {
-            unsigned const offset = Tile::offsetOf(acc, row);
-            if (whole) {
-                *reinterpret_cast<Run*>(tile + offset) = runs[row].value;
-                continue;
-            }
-            CRIA_UNROLL()
-            for (unsigned i = 0; i < Tile::run; ++i)
-                if (offset + i < count) tile[offset + i] = runs[row].value[i];
-        }
+        stored = group;
+        return running;
     }
 };
 
@@ -85,7 +62,7 @@ void scan(char const* call, onHost::Queue const& queue, In const& input, Out con
     using T = ElementOf<In const>;
     using Kernel = Scan<T, Op, Exclusive>;
     auto const [in, out] = inAndOut<T>(call, input, output);
-    std::size_t const tiles = ceilDiv(in.size(), Kernel::Tile::items);
+    std::size_t const tiles = ceilDiv(in.size(), Kernel::Part::itemsPerTile);
     if (tiles == 0) return;
     Scratch const scratch{queue, Chain<T>::bytesFor(tiles)};
     queue.enqueue(onHost::ThreadSpec{.blocks = tiles, .threads = Kernel::maxThreads}, Kernel{op, init}, in, out.data(),

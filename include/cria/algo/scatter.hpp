@@ -10,10 +10,11 @@ template <class Local, class Op, class Items, class T>
 bool scatterThroughShared(onHost::Queue const& queue, Items const& items, T* out) {
     using Kernel = ScatterThroughShared<T, Local, Op>;
     std::size_t const size = items.keys.size();
-    std::size_t const room = queue.device().properties().maxSharedBytesPerBlock / sizeof(Local);
+    std::size_t const room =
+        (oneThreadBlocks ? std::size_t{32} << 20 : queue.device().properties().maxSharedBytesPerBlock) / sizeof(Local);
     // Reading the input up to three times, for a window of bins each, still beats global atomics.
     std::size_t const windows = ceilDiv(items.bins, room);
-    if (windows == 0 || windows > (oneThreadBlocks ? 8 : 3)) return false;
+    if (windows == 0 || windows > (oneThreadBlocks ? 1 : 3)) return false;
     std::size_t const bins = ceilDiv(items.bins, windows);
 
     // Every block writes all of its bins out, and must not count to 2^32.
@@ -26,12 +27,15 @@ bool scatterThroughShared(onHost::Queue const& queue, Items const& items, T* out
            bins << (copiesLog2 + 1) <= cells)
         ++copiesLog2;
 
-    onHost::ThreadSpec const spec{.blocks = blocks,
-                                  .threads = Kernel::maxThreads,
-                                  .sharedBytes = ceilDiv((bins << copiesLog2) * sizeof(Local), 4U) * 4};
-    for (std::size_t first = 0; first < items.bins; first += bins)
-        queue.enqueue(spec, Kernel{first, static_cast<unsigned>(math::min(bins, items.bins - first)), copiesLog2},
-                      items, out);
+    std::size_t const sharedBytes = oneThreadBlocks ? 0 : ceilDiv((bins << copiesLog2) * sizeof(Local), 4U) * 4;
+    Vec<2> const rows{oneThreadBlocks ? blocks : 0, bins + 128}; // apart, so that no two share a cache line
+    Scratch const scratch{queue, rows.product() * sizeof(Local)};
+    for (std::size_t first = 0; first < items.bins; first += bins) {
+        Kernel const kernel{
+            first, static_cast<unsigned>(math::min(bins, items.bins - first)), copiesLog2, {scratch.as<Local>(), rows}};
+        queue.enqueue(onHost::ThreadSpec{.blocks = blocks, .threads = Kernel::maxThreads, .sharedBytes = sharedBytes},
+                      kernel, items, out);
+    }
     return true;
 }
 

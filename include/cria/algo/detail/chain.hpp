@@ -3,19 +3,6 @@
 #include <cria/algo/block.hpp>
 #include <cria/algo/detail/host.hpp>
 
-#ifndef TUNE_PAUSE
-#define TUNE_PAUSE 100
-#endif
-#ifndef TUNE_THREADS
-#define TUNE_THREADS 256
-#endif
-#ifndef TUNE_BYTES
-#define TUNE_BYTES 128
-#endif
-#ifndef TUNE_MIN
-#define TUNE_MIN 4
-#endif
-
 namespace cria::detail {
 
 /// Gives each tile of a single-pass scan the total of all earlier ones, by decoupled look-back (Merrill and Garland,
@@ -111,8 +98,7 @@ private:
             Words<T> parts{any};
             State state = State::own;
             if (end + lane >= lanes)
-                while ((state = read(acc, end + lane - lanes, parts)) == State::pending)
-                    backend::pause(acc, TUNE_PAUSE);
+                while ((state = read(acc, end + lane - lanes, parts)) == State::pending) backend::pause(acc, 100);
 
             LaneMask const complete = onAcc::warp::ballot(acc, state == State::inclusive);
             LaneMask const needed = ~LaneMask::below(complete ? complete.last() : 0) & LaneMask::below(lanes);

@@ -95,14 +95,14 @@ struct ScatterDirect {
 template <class T, class Local, class Op>
 struct ScatterThroughShared {
     static constexpr unsigned maxThreads = oneThreadBlocks ? 1 : 1024;
-    static constexpr unsigned minBlocks = 1;
     std::size_t first;
     unsigned bins, copiesLog2;
+    View<Local, 2> ownBins; ///< a row for each one-thread block, which has no need of shared memory and its limit
 
     template <class Items>
     CRIA_FN_ACC void operator()(Acc const& acc, Items items, T* out) const {
         constexpr Local identity = identityOf<Op, Local>();
-        Local* const local = onAcc::dynamicShared<Local>(acc).data();
+        Local* const local = oneThreadBlocks ? &ownBins(acc.blockIndex(), 0) : onAcc::dynamicShared<Local>(acc).data();
         unsigned const copies = 1U << copiesLog2;
         for (auto const i : onAcc::makeIdxMap(acc, worker::threadsInBlock, bins * copies)) local[i] = identity;
         onAcc::sync(acc, scope::block);

@@ -2,44 +2,66 @@
 
 #include <cria/algo/detail/host.hpp>
 #include <cria/algo/detail/items.hpp>
+#include <cria/onAcc/copy.hpp>
+#include <cria/onAcc/memory.hpp>
+#include <cria/onAcc/sync.hpp>
 
 namespace cria::detail {
 
-/// A tile in registers: each warp has `rows` rows, and each of a row's lanes has `run` adjacent items.
-template <class T, unsigned Run, unsigned Threads, unsigned BytesEach>
-struct TileShape {
-    static constexpr unsigned threads = oneThreadBlocks ? 1 : Threads;
-    static constexpr unsigned run = oneThreadBlocks ? math::max<unsigned>(32768 / sizeof(T), 1) : Run;
-    static constexpr unsigned rows =
-        oneThreadBlocks ? 1
-                        : math::max<unsigned>(BytesEach / (Run * math::max<unsigned>(sizeof(T), Run == 1 ? 4 : 1)), 1);
-    static constexpr unsigned items = threads * rows * run;
+/// A warp's part of a tile, in shared memory: that keeps more of the input in flight than registers can.
+template <class T>
+class TilePart {
+public:
+    static constexpr unsigned threads = oneThreadBlocks ? 1 : sizeof(T) <= 336 ? 128 : 64;
+    using Group = Pack<T, itemsIn<T>(16)>;
+    /// An odd number, so that lanes which each read adjacent groups meet in no bank.
+    static constexpr unsigned groupsPerThread =
+        math::max<unsigned>((oneThreadBlocks ? 2048 : 21) * 16 / sizeof(Group), 1);
+    static constexpr unsigned itemsPerThread = groupsPerThread * Group::size();
+    static constexpr unsigned itemsPerTile = threads * itemsPerThread;
 
-    /// Where the calling thread's run of a row begins, in its tile.
-    static CRIA_DETAIL_ACC unsigned offsetOf(Acc const& acc, unsigned row) {
-        return oneThreadBlocks
-                   ? 0
-                   : ((onAcc::warp::index(acc) * rows + row) * onAcc::warp::size(acc) + onAcc::warp::lane(acc)) * run;
+    /// Past the end of the input, the tile's last item repeats.
+    CRIA_DETAIL_ACC TilePart(Acc const& acc, View<T const> in, std::size_t tile) {
+        struct alignas(16) Shared {
+            Group groups[threads * groupsPerThread];
+        };
+        unsigned const lanes = onAcc::warp::laneCount(acc);
+        unsigned const lane = onAcc::warp::lane(acc);
+        unsigned const offset = (acc.threadIndex() - lane) * itemsPerThread;
+        items_ = reinterpret_cast<T*>(onAcc::shared<Shared>(acc)) + offset;
+        first_ = math::min(tile * itemsPerTile + offset, in.size());
+        count_ = static_cast<unsigned>(math::min<std::size_t>(lanes * itemsPerThread, in.size() - first_));
+
+        copyShare(acc, items_, in.data() + first_, count_, {lane, lanes});
+        for (unsigned i = count_ + lane; i < lanes * itemsPerThread; i += lanes) items_[i] = in[in.size() - 1];
+        onAcc::waitCopies(acc);
+        onAcc::sync(acc, scope::warp);
     }
 
-    /// Past the `count` items of a last tile, its last item repeats.
-    static CRIA_DETAIL_ACC void load(Acc const& acc, Room<Pack<T, run>>* packs, T const* tile, unsigned count) {
-        if (count == items && isAlignedForPacks<run>(tile)) {
-            CRIA_UNROLL()
-            for (unsigned row = 0; row < rows; ++row)
-                packs[row].value = *reinterpret_cast<Pack<T, run> const*>(tile + offsetOf(acc, row));
-            return;
-        }
-        CRIA_UNROLL()
-        for (unsigned row = 0; row < rows; ++row) {
-            CRIA_UNROLL()
-            for (unsigned i = 0; i < run; ++i) packs[row].value[i] = tile[math::min(offsetOf(acc, row) + i, count - 1)];
-        }
+    [[nodiscard]] CRIA_DETAIL_ACC View<T, 1, unsigned> items() const { return {items_, count_}; }
+
+    /// The calling thread's adjacent groups.
+    [[nodiscard]] CRIA_DETAIL_ACC Group* groups(Acc const& acc) const {
+        return reinterpret_cast<Group*>(items_) + onAcc::warp::lane(acc) * groupsPerThread;
     }
 
-    static CRIA_DETAIL_ACC unsigned countIn(std::size_t tile, std::size_t size) {
-        return static_cast<unsigned>(math::min<std::size_t>(items, size - tile * items));
+    /// Writes the items to where they came from, but in `out`.
+    CRIA_DETAIL_ACC void store(Acc const& acc, T* out) const {
+        onAcc::sync(acc, scope::warp);
+        out += first_;
+        unsigned const groups =
+            isAlignedForPacks<Group::size()>(out) ? count_ / static_cast<unsigned>(Group::size()) : 0;
+        unsigned const lanes = oneThreadBlocks ? 1 : onAcc::warp::size(acc);
+        for (unsigned i = onAcc::warp::lane(acc); i < groups; i += lanes)
+            reinterpret_cast<Group*>(out)[i] = reinterpret_cast<Group*>(items_)[i];
+        for (auto i = static_cast<unsigned>(groups * Group::size()) + onAcc::warp::lane(acc); i < count_; i += lanes)
+            out[i] = items_[i];
     }
+
+private:
+    T* items_;
+    std::size_t first_;
+    unsigned count_;
 };
 
 } // namespace cria::detail

@@ -49,7 +49,7 @@ public:
             // In global memory the look at the neighbours hides behind the load. In shared memory a retry is cheaper.
             constexpr bool isShared = R::where == Memory::shared;
             if (isShared || !crowded() || changesNothing()) {
-                for (int attempt = 0; attempt < (isShared ? 10 : 2); ++attempt)
+                for (int attempt = 0; attempt < (isShared ? 10 : 6); ++attempt)
                     if (tryAlone()) return place_.in(seen_);
             }
             if constexpr (isShared) return crowded() ? runTogether() : runAlone();
@@ -104,7 +104,7 @@ private:
         };
         // Going through all lanes is quicker than finding many peers one by one.
         if (Step::portable && rounds > 12) {
-            CRIA_UNROLL(8)
+            CRIA_UNROLL(16)
             for (unsigned source = 0; source < onAcc::warp::size(acc_); ++source)
                 turn(source, (peers >> source & 1U) != 0);
         } else {
