@@ -8,13 +8,6 @@ namespace cria::detail {
 namespace gpu {
 namespace {
 
-template <class Attribute>
-int attribute(Attribute which, int device) {
-    int value = 0;
-    GPU_CALL("Device", DeviceGetAttribute, &value, which, device);
-    return value;
-}
-
 std::size_t residentWithoutClusters(LaunchConfig const& config, onHost::DeviceProperties const& device) {
     int each = 0;
     GPU_CALL("enqueue", OccupancyMaxActiveBlocksPerMultiprocessor, &each, config.entry,
@@ -58,7 +51,7 @@ std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties 
     return residentWithoutClusters(config, device);
 }
 
-static void describeVendorParts(Properties const& from, [[maybe_unused]] int device, onHost::DeviceProperties& to) {
+static void describeVendorParts(Properties const& from, int /*device*/, onHost::DeviceProperties& to) {
     to.maxSharedBytesPerBlock = from.sharedMemPerBlock;
 #if defined(__HIP_PLATFORM_AMD__)
     // The name goes on with features, as in gfx90a:sramecc+:xnack-.
@@ -68,14 +61,20 @@ static void describeVendorParts(Properties const& from, [[maybe_unused]] int dev
 #else
     to.architecture = join("sm_", from.major, from.minor);
 #endif
-    // On AMD the attribute says only that pages can move, not that the bus carries atomics.
+    // On AMD this says only that pages can move, not that the bus carries atomics.
     to.systemAtomicsOnManaged =
-        to.systemAtomicsOnPinned && attribute(hipDeviceAttributeConcurrentManagedAccess, device) != 0;
+        to.systemAtomicsOnPinned && from.concurrentManagedAccess != 0;
 }
 
 #else
 
 using Properties = cudaDeviceProp;
+
+static int attribute(cudaDeviceAttr which, int device) {
+    int value = 0;
+    GPU_CALL("Device", DeviceGetAttribute, &value, which, device);
+    return value;
+}
 
 bool isShuttingDown(Status status) { return status == cudaErrorCudartUnloading; }
 // Code that the driver compiles from older PTX has no cluster barrier, whatever it runs on.
