@@ -8,6 +8,7 @@ namespace cria::detail::check {
 namespace {
 
 constexpr std::size_t wordBytes = 4;
+constexpr unsigned wholeWord = 15;
 /// Between two objects in shared memory.
 constexpr std::size_t sharedMargin = 128;
 
@@ -89,47 +90,24 @@ bool isShared(Thread const& thread, std::uintptr_t address) {
     return words[word];
 }
 
-/// `reads` is whether the old value matters.
-[[gnu::always_inline]] inline void touchAs(Thread& thread, void const* pointer, std::size_t bytes, SiteId site,
-                                           Action action, Level level, bool reads) {
-    bool const copy = action == Action::copyRead || action == Action::copyWrite;
-    bool const writes = action != Action::read && action != Action::atomicRead && action != Action::copyRead;
-    bool const atomic = !copy && action != Action::read && action != Action::write;
-    auto const accessTo = [&](unsigned mask) __attribute__((always_inline)) {
-        return Access::of(thread.block->rank, copy ? thread.copies : thread.block->time, writes, atomic, level, mask,
-                          thread.index, copy, site);
-    };
-    Launch& launch = *thread.launch;
-    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    auto const record = [&](Cell& cell, unsigned mask, std::uintptr_t word) __attribute__((always_inline)) {
-        if (!launch.shadow.record(cell, accessTo(mask), thread)) return;
-        // A plain write ends a release sequence.
-        for (std::size_t byte = 0; byte < wordBytes; ++byte)
-            if ((mask >> byte & 1U) != 0)
-                syncObjectsAt(thread, pointer).cells.erase(static_cast<char const*>(pointer) + (word + byte - address));
-    };
+/// The usual case: a whole word that is initialised shared memory, or in the buffer that the site used last.
+[[gnu::always_inline]] inline Cell* familiarCell(Thread& thread, std::uintptr_t address, SiteId site) {
+    auto& words = thread.block->sharedWords;
+    if (std::size_t const offset = address - thread.block->shared; offset < cpu::sharedCapacity)
+        return offset / wordBytes < words.size() && words[offset / wordBytes].written == wholeWord
+                   ? &words[offset / wordBytes].cell
+                   : nullptr;
+    auto const& recent = thread.launch->regionOfSite;
+    Region const* const region = recent[site % recent.size()];
+    if (region == nullptr || region->cells == nullptr || !region->holds(address, wordBytes)) return nullptr;
+    return region->cells.get() + (address - region->begin) / wordBytes;
+}
 
-    if (isShared(thread, address)) {
-        unsigned written = 0;
-        forEachWord(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
-            SharedWord& word = sharedWord(thread, index, mask, address, bytes, site);
-            written |= word.written & mask;
-            if (writes) word.written |= static_cast<std::uint8_t>(mask);
-            record(word.cell, mask, thread.block->shared + index * wordBytes);
-        });
-        // One written byte is enough, since a struct is copied with its padding.
-        if (reads && written == 0) [[unlikely]]
-            launch.uninitialisedReads.try_emplace(site, accessTo(15));
-        return;
-    }
-    Region const& region = regionFor(thread, address, bytes, site);
-    if (region.cells != nullptr) {
-        forEachWord(address - region.begin, bytes, [&](std::size_t index, unsigned mask) {
-            record(region.cells.get()[index], mask, region.begin + index * wordBytes);
-        });
-    } else if (writes) {
-        refuse(thread, site, Kind::hostMemory, "The address is of a constant. Write to a buffer instead.");
-    }
+/// A plain write ends the release sequences of the cells that it overwrites.
+[[gnu::noinline]] void endSequences(Thread& thread, void const* pointer, std::size_t bytes) {
+    auto& cells = syncObjectsAt(thread, pointer).cells;
+    for (std::size_t byte = 0; byte < bytes && !cells.empty(); ++byte)
+        cells.erase(static_cast<char const*>(pointer) + byte);
 }
 
 } // namespace
@@ -174,26 +152,57 @@ void requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId
                     [&](std::size_t word, unsigned mask) { sharedWord(thread, word, mask, address, bytes, site); });
 }
 
-void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads) {
-    if (thread.fiber->holds(address)) return;
-    Site const& facts = thread.launch->sites[site];
-    touchAs(thread, address, bytes, site, facts.action, thread.launch->levelOf(facts.scope), reads);
+[[gnu::noinline]] void touch(Thread& thread, void const* pointer, std::size_t bytes, SiteId site, bool reads) {
+    if (thread.fiber->holds(pointer)) return;
+    Launch& launch = *thread.launch;
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    Action const action = launch.sites[site].action;
+    bool const copy = action == Action::copyRead || action == Action::copyWrite;
+    bool const writes = action != Action::read && action != Action::atomicRead && action != Action::copyRead;
+    bool const atomic = !copy && action != Action::read && action != Action::write;
+    auto const accessTo = [&](unsigned mask) {
+        return Access::of(thread.block->rank, copy ? thread.copies : thread.block->time, writes, atomic,
+                          launch.levelOf(launch.sites[site].scope), mask, thread.index, copy, site);
+    };
+
+    bool replacedAtomic = false;
+    if (isShared(thread, address)) {
+        unsigned written = 0;
+        forEachWord(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
+            SharedWord& word = sharedWord(thread, index, mask, address, bytes, site);
+            written |= word.written & mask;
+            if (writes) word.written |= static_cast<std::uint8_t>(mask);
+            replacedAtomic |= launch.shadow.record(word.cell, accessTo(mask), thread);
+        });
+        // One written byte is enough, since a struct is copied with its padding.
+        if (reads && written == 0) launch.uninitialisedReads.try_emplace(site, accessTo(wholeWord));
+    } else if (Region const& region = regionFor(thread, address, bytes, site); region.cells != nullptr) {
+        forEachWord(address - region.begin, bytes, [&](std::size_t index, unsigned mask) {
+            replacedAtomic |= launch.shadow.record(region.cells.get()[index], accessTo(mask), thread);
+        });
+    } else if (writes) {
+        refuse(thread, site, Kind::hostMemory, "The address is of a constant. Write to a buffer instead.");
+    }
+    if (replacedAtomic) endSequences(thread, pointer, bytes);
 }
 
-void plainAccess(void const* address, std::size_t bytes, Action action, void const* returnAddress) {
+void plainAccess(void const* pointer, std::size_t bytes, Action action, void const* returnAddress) {
     Unwatched const self;
     Thread& thread = self.thread;
     Launch& launch = *thread.launch;
     SiteId const site = launch.sites.idOf(returnAddress, action);
     // The thread may be spinning on a volatile flag.
     if (--launch.progress.accessesLeft == 0) [[unlikely]]
-        preempt(thread, {address, 0, site});
-    if (action == Action::write) {
-        thread.wrote = true;
-        touchAs(thread, address, bytes, site, Action::write, warpLevel, false);
-    } else {
-        touchAs(thread, address, bytes, site, Action::read, warpLevel, true);
-    }
+        preempt(thread, {pointer, 0, site});
+    bool const writes = action == Action::write;
+    if (writes) thread.wrote = true;
+
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    Cell* const cell = bytes == wordBytes && address % wordBytes == 0 ? familiarCell(thread, address, site) : nullptr;
+    if (cell == nullptr) return touch(thread, pointer, bytes, site, !writes);
+    Access const access = Access::of(thread.block->rank, thread.block->time, writes, false, warpLevel, wholeWord,
+                                     thread.index, false, site);
+    if (launch.shadow.record(*cell, access, thread)) endSequences(thread, pointer, bytes);
 }
 
 } // namespace cria::detail::check
