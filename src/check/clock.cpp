@@ -65,16 +65,36 @@ Clock Clocks::joinedBranches(Clock const& a, Clock const& b) {
     return Clock{new Branch{{1, false}, std::move(children)}};
 }
 
+bool Clocks::isKnownToInclude(Clock const& whole, Clock const& part) {
+    if (part.empty() || whole.is(part)) return true;
+    if (whole.empty() || whole.node_->number == 0 || part.node_->number == 0) return false;
+    return whole.node_->includes == part.node_->number || part.node_->includedIn == whole.node_->number;
+}
+
+void Clocks::noteIncludes(Clock const& whole, Clock const& part) {
+    for (Clock::Node* const node : {whole.node_, part.node_})
+        if (node->number == 0) node->number = ++numbers_;
+    whole.node_->includes = part.node_->number;
+    part.node_->includedIn = whole.node_->number;
+}
+
 Clock Clocks::joined(Clock const& a, Clock const& b) {
-    if (a.empty() || a.is(b)) return b;
-    if (b.empty()) return a;
-    constexpr unsigned memoBits = 10;
-    if (memos_.empty()) memos_.resize(std::size_t{1} << memoBits);
+    if (isKnownToInclude(b, a)) return b;
+    if (isKnownToInclude(a, b)) return a;
+    constexpr unsigned memoBits = 12;
     std::uint64_t const pair =
         reinterpret_cast<std::uintptr_t>(a.node_) * 31 + reinterpret_cast<std::uintptr_t>(b.node_);
-    Memo& memo = memos_[pair * 0x9e37'79b9'7f4a'7c15U >> (64 - memoBits)];
-    if (!memo.a.is(a) || !memo.b.is(b)) memo = {a, b, a.node_->isLeaf ? joinedLeaves(a, b) : joinedBranches(a, b)};
-    return memo.result;
+    std::size_t const index = pair * 0x9e37'79b9'7f4a'7c15U >> (64 - memoBits);
+    if (!memos_.empty() && memos_[index].a.is(a) && memos_[index].b.is(b)) return memos_[index].result;
+
+    Clock result = a.node_->isLeaf ? joinedLeaves(a, b) : joinedBranches(a, b);
+    if (!result.is(a)) noteIncludes(result, a);
+    if (!result.is(b)) noteIncludes(result, b);
+    if (!result.is(a) && !result.is(b)) {
+        memos_.resize(std::size_t{1} << memoBits);
+        memos_[index] = {a, b, result};
+    }
+    return result;
 }
 
 } // namespace cria::detail::check

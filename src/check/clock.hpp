@@ -33,6 +33,9 @@ private:
     struct Node {
         std::uint32_t owners;
         bool isLeaf;
+        /// What earlier joins found, as numbers that are never reused: a node that this one includes, and one that
+        /// includes it. Two chains through the same blocks share no nodes, but are joined again and again.
+        std::uint64_t number = 0, includes = 0, includedIn = 0;
     };
 
     explicit Clock(Node* fresh) : node_{fresh} {}
@@ -73,10 +76,13 @@ private:
     static Clock copyPath(Clock const& clock, unsigned height, std::uint64_t key, std::uint32_t time);
     static Clock joinedLeaves(Clock const& a, Clock const& b);
     Clock joinedBranches(Clock const& a, Clock const& b);
+    static bool isKnownToInclude(Clock const& whole, Clock const& part);
+    void noteIncludes(Clock const& whole, Clock const& part);
     Clock joined(Clock const& a, Clock const& b);
 
     unsigned height_ = 0;
-    /// Two chains that grew apart share no nodes, but their old parts are joined again and again.
+    std::uint64_t numbers_ = 0;
+    /// For joins where neither side includes the other.
     std::vector<Memo> memos_;
 };
 
