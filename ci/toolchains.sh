@@ -14,6 +14,8 @@ needCuda() {
     [[ -e $prefix/complete ]] && return
     condaInstall "$prefix" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-dev cuda-cuobjdump cuda-nvdisasm \
         cuda-profiler-api libcurand-dev
+    # With clang as the CUDA compiler, CMake looks for the linker beside the headers.
+    ln -sf "$prefix"/bin/{nvlink,fatbinary,crt} "$prefix"/targets/*/bin
     touch "$prefix/complete"
 }
 
