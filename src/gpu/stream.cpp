@@ -129,7 +129,7 @@ public:
         };
         // Unlike LaunchHostFunc, on CUDA this calls back after a failed kernel too, so the function is destroyed.
         GPU_CALL("enqueueHost", StreamAddCallback, queue_.stream, run, call.get(), 0);
-        static_cast<void>(call.release());
+        call.release(); // NOLINT(bugprone-unused-return-value): the callback owns it now
     }
 
     Handle<Allocation> allocate(std::size_t bytes) override { return allocateOn(queue_, bytes); }
