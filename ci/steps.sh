@@ -53,6 +53,12 @@ stepSanitize() {
     buildAndTest sanitize -E 'Soak\.|Large\.|CompileError\.'
 }
 
+stepCheck() {
+    needTestTools check
+    configure check "${strict[@]}" -DCRIA_BUILD_INFO=OFF -DCRIA_BUILD_BENCHMARKS=OFF
+    buildAndTest check
+}
+
 # Sets nvcc to the user's own, or else to CUDA 13's.
 findNvcc() {
     nvcc=$(command -v "${CUDACXX:-nvcc}") && return
@@ -186,8 +192,9 @@ stepTidy() {
     installPackages clang-tidy-19 libomp-19-dev
     needHeader benchmark/benchmark.h libbenchmark-dev
     configure cpu -B build/tidy -DCRIA_BUILD_BENCHMARKS=ON
+    configure check -B build/tidyCheck -DCRIA_BUILD_BENCHMARKS=ON -DCMAKE_CXX_COMPILER=clang++-19
     for file in $(sources cpp); do
-        build=$(grep -l "\"file\": \"$root/$file\"" build/{tidy,hip,amdSimulator}/compile_commands.json | sed -n 1p) || true
+        build=$(grep -l "\"file\": \"$root/$file\"" build/{tidy,tidyCheck,hip,amdSimulator}/compile_commands.json | sed -n 1p) || true
         if [[ $build == build/hip/* ]]; then
             echo "clang-tidy-19 --quiet -p build/hip --extra-arg=--rocm-path=$cache/rocm $file"
         elif [[ $build ]]; then

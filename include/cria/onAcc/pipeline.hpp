@@ -55,7 +55,9 @@ public:
 
         /// Producers: hands over the stage, with the thread's own memcpyAsync calls and ordinary writes.
         CRIA_DETAIL_ACC void commit(Acc const& acc) {
-            ring_->filled_[head_.stage].arriveOnCopies(acc);
+            // Two counted arrivals, one for the copies and one for the writes. arriveOnCopies would need only one, but
+            // compute-sanitizer's synccheck miscounts it.
+            ring_->filled_[head_.stage].arriveOnCopiesNoInc(acc);
             ring_->filled_[head_.stage].arrive(acc);
             head_.advance();
         }
@@ -96,7 +98,7 @@ private:
     CRIA_DETAIL_ACC Cursor open(Acc const& acc, unsigned producers, unsigned consumers) {
         if (acc.threadIndex() == 0) {
             for (unsigned stage = 0; stage < Stages; ++stage) {
-                filled_[stage].init(acc, producers);
+                filled_[stage].init(acc, 2 * producers);
                 drained_[stage].init(acc, consumers);
             }
         }
