@@ -3,6 +3,7 @@
 #include "common/devices.hpp"
 
 #include <array>
+#include <atomic>
 
 namespace cria::detail {
 namespace gpu {
@@ -62,8 +63,7 @@ static void describeVendorParts(Properties const& from, int /*device*/, onHost::
     to.architecture = join("sm_", from.major, from.minor);
 #endif
     // On AMD this says only that pages can move, not that the bus carries atomics.
-    to.systemAtomicsOnManaged =
-        to.systemAtomicsOnPinned && from.concurrentManagedAccess != 0;
+    to.systemAtomicsOnManaged = to.systemAtomicsOnPinned && from.concurrentManagedAccess != 0;
 }
 
 #else
@@ -122,6 +122,11 @@ static void describeVendorParts(Properties const& from, int device, onHost::Devi
 }
 
 #endif
+
+void printFirstCleanupFailure(std::exception const& error) noexcept {
+    static std::atomic_flag printed;
+    if (!printed.test_and_set()) printFailure(error);
+}
 
 std::string consume(Status status) {
     static_cast<void>(GPU(GetLastError)());

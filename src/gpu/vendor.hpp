@@ -41,6 +41,9 @@ void check(Call const& call, char const* function, Status status) {
     throw Error{text};
 }
 
+/// Once a GPU is lost every call fails alike, so only the first of these is printed.
+void printFirstCleanupFailure(std::exception const& error) noexcept;
+
 /// For destructors.
 template <class Cleanup>
 void cleanUp(Cleanup cleanup) noexcept {
@@ -49,7 +52,7 @@ void cleanUp(Cleanup cleanup) noexcept {
     } catch (ShuttingDown const&) {
         return;
     } catch (std::exception const& error) {
-        printFailure(error);
+        printFirstCleanupFailure(error);
     }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/hana/basic_tuple.hpp>
-#include <boost/hana/fold_left.hpp>
+#include <boost/hana/functional/overload_linearly.hpp>
 
 #include <type_traits>
 
@@ -9,21 +8,19 @@ namespace cria::detail {
 
 struct NoneFound {};
 
-template <class Test>
-struct KeepFirstThat {
-    template <class Found, class Next>
-    constexpr auto operator()(Found /*found*/, Next /*next*/) const {
-        if constexpr (!std::is_same_v<Found, NoneFound>) return Found{};
-        else return std::conditional_t<Test::template accepts<Next>, Next, NoneFound>{};
+template <class Candidate>
+struct IfAccepted {
+    template <class Test, class = std::enable_if_t<Test::template accepts<Candidate>>>
+    constexpr Candidate operator()(Test /*test*/) const {
+        return {};
     }
 };
 
-/// The first of the empty Candidates that Test accepts, or NoneFound. Hana stays inside decltype, because its
-/// function objects do not exist in GPU code.
+/// The first of the empty Candidates that Test accepts; it must accept the last. Hana stays inside decltype, because
+/// its function objects do not exist in GPU code.
 template <class Test, class... Candidates>
 struct FirstThatOf {
-    using Type =
-        decltype(boost::hana::fold_left(boost::hana::basic_tuple<Candidates...>{}, NoneFound{}, KeepFirstThat<Test>{}));
+    using Type = decltype(boost::hana::overload_linearly(IfAccepted<Candidates>{}...)(Test{}));
 };
 
 template <class Test, class... Candidates>
