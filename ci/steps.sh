@@ -150,7 +150,7 @@ stepAmdSimulator() {
     buildAndTest amdSimulator
 }
 
-# Each header compiles alone.
+# Each header compiles alone, and so does the code in the docs.
 stepHeaders() {
     local header compiler cuda=$cache/cuda-12.9/targets/x86_64-linux
     needBuildTools cpu
@@ -167,6 +167,7 @@ stepHeaders() {
         esac
         echo "$compiler -std=c++20 -w -Iinclude -fsyntax-only $header"
     done | inParallel
+    awk '/^```/ { inCode = $0 == "```cpp"; next } inCode' README.md docs/*.md | c++ -std=c++20 -Iinclude -fsyntax-only -x c++ -
 }
 
 # Two backends in one prefix, and the docs' table against cria-info.
