@@ -61,7 +61,8 @@ std::string label(std::size_t byte) {
 void chart(std::vector<std::uint64_t> const& counts) {
     std::vector<std::size_t> bytes(counts.size());
     std::iota(bytes.begin(), bytes.end(), 0);
-    std::stable_sort(bytes.begin(), bytes.end(), [&](std::size_t a, std::size_t b) { return counts[a] > counts[b]; });
+    std::sort(bytes.begin(), bytes.end(),
+              [&](std::size_t a, std::size_t b) { return std::pair{counts[b], a} < std::pair{counts[a], b}; });
     bytes.resize(12);
     for (std::size_t const byte : bytes) {
         if (counts[byte] == 0) break;

@@ -32,7 +32,9 @@ CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
                     "an atomic's address must be aligned to its size");
 
         // On a GPU the compiler settles isShared wherever it can trace the pointer.
-        if constexpr (!requirePossible<Global>()) {
+        if constexpr (!isPossible<Global>) {
+            // A GPU build's host pass reads kernels that it never compiles, so it refuses nothing.
+            if constexpr (std::is_same_v<typename Global::TargetType, CurrentTarget>) requirePossible<Global>();
             return *pointer;
         } else if constexpr (std::is_same_v<Op, operation::Store>) {
             if (backend::isShared(acc, cell)) runRequest<Shared, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...);

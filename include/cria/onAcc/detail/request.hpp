@@ -10,6 +10,7 @@ struct Request {
     using Op = Operation;
     using T = Representation;
     using Scope = ScopeType;
+    using TargetType = Target;
     using Row = BuiltinAtomic<Op, T, Scope, Where, Target>;
     template <class OtherOp, class OtherT = T, class OtherScope = Scope>
     using With = Request<OtherOp, OtherT, OtherScope, Where, Target>;
