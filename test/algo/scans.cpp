@@ -44,8 +44,7 @@ void forManyInputs(Queue const& queue, Check check) {
             auto const target = size % 2 == 0 ? source : upload(queue, all);
             std::vector<T> const expected = check(items, source.subView(offset, size), target.subView(offset, size));
 
-            std::vector<T> found = all;
-            onHost::memcpy(queue, found, target);
+            auto const found = download(queue, target);
             std::copy(expected.begin(), expected.end(), all.data() + offset);
             EXPECT_TRUE(found == all);
         }
@@ -83,6 +82,25 @@ DEVICE_TEST(Reduce, WritesToDeviceMemory) {
     auto const result = filled(queue, 1, 0);
     algo::reduce(queue, filled(queue, Vec{300, 100}, 2), result, 7);
     EXPECT_EQ(download(queue, result)[0], 60'007);
+}
+
+DEVICE_TEST(Reduce, AccumulatesInAWiderInitialValuesType) {
+    auto const bytes = filled(queue, 20'000, std::uint8_t{200});
+    EXPECT_EQ(algo::reduce(queue, bytes, 0), 4'000'000);
+    EXPECT_EQ(algo::reduce(queue, bytes, 0.5), 4'000'000.5);
+}
+
+DEVICE_TEST(Large, AFloatSumKeepsGrowing) { EXPECT_EQ(algo::reduce(queue, filled(queue, 1 << 27, 1.0F), 0), 0x1p27F); }
+
+DEVICE_TEST(Algorithms, TakeLambdas) {
+    auto const items = upload(queue, ascending<int>(5));
+    auto const out = filled(queue, 6, -1);
+    int const limit = 2;
+    auto const plus = [] CRIA_FN_HOST_ACC(int a, int b) { return a + b; };
+    EXPECT_EQ(algo::copyIf(queue, items, out, [=] CRIA_FN_HOST_ACC(int item) { return item > limit; }), 2U);
+    EXPECT_EQ(download(queue, out), (std::vector{3, 4, -1, -1, -1, -1}));
+    algo::inclusiveScan(queue, items, items, plus);
+    EXPECT_EQ(algo::reduce(queue, items, 0, plus), 20);
 }
 
 struct Below {
@@ -149,7 +167,7 @@ DEVICE_TEST(Large, AlgorithmsTakeMoreThanTwoToThe32Items) {
     auto const counts = filled(queue, 2, std::uint64_t{0});
     algo::histogram(queue, bytes, counts);
     EXPECT_EQ(download(queue, counts), (std::vector<std::uint64_t>{0, size}));
-    EXPECT_EQ(algo::reduce(queue, bytes, 0), 3);
+    EXPECT_EQ(algo::reduce(queue, bytes, std::size_t{0}), size);
     algo::inclusiveScan(queue, bytes, bytes);
     EXPECT_EQ(download(queue, bytes.subView(size - 2, 2)), (std::vector<std::uint8_t>{2, 3}));
     EXPECT_EQ(algo::copyIf(queue, bytes, bytes, IsZero{}), size / 256);

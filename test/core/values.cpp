@@ -29,6 +29,7 @@ TEST(View, IsRowMajorAndKeepsItsStridesInASubView) {
     auto values = ascending<int>(24);
     View<int, 3> const box{values.data(), Vec{2, 3, 4}};
     EXPECT_EQ(box(1, 2, 3), 23);
+    EXPECT_EQ((box[{1, 0, 2}]), 14);
     auto const part = box.subView({1, 1, 1}, {1, 2, 2}).constView();
     EXPECT_EQ(part.strides(), (Vec{12, 4, 1}));
     EXPECT_EQ((part[Vec{0, 1, 1}]), 22);

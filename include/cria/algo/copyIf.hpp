@@ -63,18 +63,23 @@ private:
     }
 };
 
+template <class T, class Predicate>
+inline constexpr bool isStandInLambda<CopyIf<T, Predicate>> = isStandInLambda<Predicate>;
+
 } // namespace detail
 
 namespace algo {
 
 /// Copies the items that `predicate` accepts to the front of `out`, in order, and returns their number. `out` has
-/// the size of `in`, and may be `in`. Waits for the queue.
+/// at least the size of `in`, and may be `in`. Waits for the queue.
 template <class In, class Out, class Predicate>
 std::size_t copyIf(onHost::Queue const& queue, In const& input, Out const& output, Predicate predicate) {
     using T = detail::ElementOf<In const>;
     using Kernel = detail::CopyIf<T, Predicate>;
     using Chain = detail::Chain<std::size_t>;
-    auto const [in, out] = detail::inAndOut<T>("copyIf", input, output);
+    auto const room = detail::flatView("copyIf", output);
+    auto const [in, out] =
+        detail::inAndOut<T>("copyIf", input, room.subView(0, math::min(room.size(), detail::viewOf(input).size())));
     std::size_t const tiles = ceilDiv(in.size(), Kernel::Part::itemsPerTile);
     if (tiles == 0) return 0;
     detail::Scratch const scratch{queue, Chain::bytesFor(tiles)};

@@ -16,17 +16,20 @@ struct Reduce {
     Op op;
     T init;
 
-    CRIA_FN_ACC void operator()(Acc const& acc, View<T const> in, T* out) const {
+    template <class Item>
+    CRIA_FN_ACC void operator()(Acc const& acc, View<Item const> in, T* out) const {
         Maybe<T> const total = reduceShare(acc, in);
         if (acc.threadIndex() == 0)
             out[acc.blockIndex()] = OnMaybe<Op>{op}(Maybe<T>{init, acc.blocksPerGrid() == 1}, total).value;
     }
 
 private:
-    [[nodiscard]] CRIA_DETAIL_ACC Maybe<T> reduceShare(Acc const& acc, View<T const> in) const {
-        if constexpr (hasIdentity<Op, T>) {
+    template <class Item>
+    [[nodiscard]] CRIA_DETAIL_ACC Maybe<T> reduceShare(Acc const& acc, View<Item const> in) const {
+        // A core's whole share in one float would stop growing at 2^24, so there floats are summed run by run.
+        if constexpr (hasIdentity<Op, T> && !(oneThreadBlocks && Floating<T>)) {
             T total = identityOf<Op, T>();
-            forEachItem<run>(acc, in.size(), [&](T item) { total = op(total, item); }, in.data());
+            forEachItem<run>(acc, in.size(), [&](Item item) { total = op(total, static_cast<T>(item)); }, in.data());
             return {algo::block::reduce(acc, total, op), in.size() != 0};
         } else {
             // The operation may not commute, so a block takes adjacent tiles, and a warp adjacent parts of them.
@@ -43,57 +46,68 @@ private:
         }
     }
 
-    [[nodiscard]] CRIA_DETAIL_ACC Maybe<T> reduceRun(View<T const> in, std::size_t at) const {
+    template <class Item>
+    [[nodiscard]] CRIA_DETAIL_ACC Maybe<T> reduceRun(View<Item const> in, std::size_t at) const {
         if (at >= in.size()) return {init, false};
-        auto const fold = [&](T const* items, std::size_t count) {
-            T total = items[0];
-            for (std::size_t i = 1; i < count; ++i) total = op(total, items[i]);
+        auto const fold = [&](Item const* items, std::size_t count) {
+            T total = static_cast<T>(items[0]);
+            for (std::size_t i = 1; i < count; ++i) total = op(total, static_cast<T>(items[i]));
             return Maybe<T>{total, true};
         };
         if (oneThreadBlocks || in.size() - at < run || !isAlignedForPacks<run>(in.data()))
             return fold(&in[at], math::min<std::size_t>(run, in.size() - at));
-        Pack<T, run> const pack = *reinterpret_cast<Pack<T, run> const*>(&in[at]);
+        Pack<Item, run> const pack = *reinterpret_cast<Pack<Item, run> const*>(&in[at]);
         return fold(pack.values, run);
     }
 };
 
+template <class T, class Op>
+inline constexpr bool isStandInLambda<Reduce<T, Op>> = isStandInLambda<Op>;
+
 /// Calls then(address) once the work that leaves the result there is enqueued. A null `result` means scratch memory.
-template <class T, class Op, class Then>
-auto reduceInto(onHost::Queue const& queue, View<T const> in, T* result, T const& init, Op op, Then then) {
+template <class T, class Item, class Op, class Then>
+auto reduceInto(onHost::Queue const& queue, View<Item const> in, T* result, T const& init, Op op, Then then) {
     using Kernel = Reduce<T, Op>;
     std::size_t const blocks = in.size() <= 4 * Kernel::tile ? 1 : blocksFor(queue, in.size(), 2 * Kernel::tile, 32);
     Scratch const scratch{queue, (blocks + 1) * sizeof(T)};
     T* const partials = scratch.as<T>();
     if (result == nullptr) result = partials + blocks;
-    if (blocks > 1) {
-        queue.enqueue(onHost::ThreadSpec{.blocks = blocks, .threads = Kernel::maxThreads}, Kernel{op, init}, in,
-                      partials);
-        in = {partials, blocks};
-    }
-    queue.enqueue(onHost::ThreadSpec{.threads = Kernel::maxThreads}, Kernel{op, init}, in, result);
+    queue.enqueue(onHost::ThreadSpec{.blocks = blocks, .threads = Kernel::maxThreads}, Kernel{op, init}, in,
+                  blocks == 1 ? result : partials);
+    if (blocks > 1)
+        queue.enqueue(onHost::ThreadSpec{.threads = Kernel::maxThreads}, Kernel{op, init},
+                      View<T const>{partials, blocks}, result);
     return then(result);
 }
+
+/// The items' type, unless `init`'s is a wider number.
+template <class Item, class Init>
+using TotalOf = std::conditional_t<(Integer<Item> && Floating<Init>) ||
+                                       (sizeof(Init) > sizeof(Item) &&
+                                        ((Integer<Item> && Integer<Init>) || (Floating<Item> && Floating<Init>))),
+                                   Init, Item>;
 
 } // namespace detail
 
 namespace algo {
 
 /// init op in[0] op in[1] ..., for an associative `op`. Waits for the queue.
-template <class In, class Op = operation::Add>
-auto reduce(onHost::Queue const& queue, In const& in, detail::ElementOf<In const> const& init, Op op = {}) {
-    using T = detail::ElementOf<In const>;
-    return detail::reduceInto<T>(queue, detail::flatView("reduce", in), nullptr, init, op,
+template <class In, class Init = detail::ElementOf<In const>, class Op = operation::Add>
+    requires(!detail::HasView<Init>)
+auto reduce(onHost::Queue const& queue, In const& in, Init const& init, Op op = {}) {
+    using T = detail::TotalOf<detail::ElementOf<In const>, Init>;
+    return detail::reduceInto<T>(queue, detail::flatView("reduce", in).constView(), nullptr, static_cast<T>(init), op,
                                  [&](T const* result) { return detail::fetch(queue, result); });
 }
 
-/// The same into the one element of `out`, without waiting.
+/// The same into the one element of `out`, and in its type, without waiting.
 template <class In, detail::HasView Out, class Op = operation::Add>
-void reduce(onHost::Queue const& queue, In const& in, Out const& out, detail::ElementOf<In const> const& init,
-            Op op = {}) {
-    using T = detail::ElementOf<In const>;
+void reduce(onHost::Queue const& queue, In const& in, Out const& out, typename Out::Element const& init, Op op = {}) {
+    using T = typename Out::Element;
     View<T> const result = detail::flatView("reduce", out);
     detail::requireSameSize("reduce", "the output", result.size(), "a result", 1);
-    detail::reduceInto<T>(queue, detail::flatView("reduce", in), result.data(), init, op, [](T const* /*result*/) {});
+    detail::reduceInto<T>(queue, detail::flatView("reduce", in).constView(), result.data(), init, op,
+                          [](T const* /*result*/) {});
 }
 
 } // namespace algo

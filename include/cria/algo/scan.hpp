@@ -56,6 +56,9 @@ private:
     }
 };
 
+template <class T, class Op, bool Exclusive>
+inline constexpr bool isStandInLambda<Scan<T, Op, Exclusive>> = isStandInLambda<Op>;
+
 template <bool Exclusive, class In, class Out, class Op>
 void scan(char const* call, onHost::Queue const& queue, In const& input, Out const& output,
           Room<ElementOf<In const>> init, Op op) {

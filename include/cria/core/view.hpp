@@ -65,7 +65,7 @@ public:
         return result;
     }
 
-    template <class Other>
+    template <class Other = Idx>
     CRIA_FN_HOST_ACC constexpr T& operator[](Vec<Dim, Other> index) const {
         for (std::size_t d = 0; d < Dim; ++d)
             CRIA_ASSERT(detail::isBelow(index[d], extents_[d]), "an index lies outside its View");

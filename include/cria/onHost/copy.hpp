@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/backend/fillKernel.hpp>
+#include <cria/core/pack.hpp>
 #include <cria/onHost/alloc.hpp>
 
 #include <vector>
@@ -94,7 +95,8 @@ auto download(Queue const& queue, From const& from) {
     using T = detail::ElementOf<From const>;
     static_assert(!std::is_same_v<T, bool>,
                   "cria: std::vector<bool> is not contiguous; memcpy bools to an array instead");
-    std::vector<T> result(detail::viewOf(from).size());
+    // T need not have a default constructor.
+    std::vector<T> result(detail::viewOf(from).size(), detail::bitCast<T>(Pack<unsigned char, sizeof(T)>{}));
     onHost::memcpy(queue, result, from);
     return result;
 }

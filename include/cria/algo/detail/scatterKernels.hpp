@@ -90,6 +90,9 @@ struct ScatterDirect {
     }
 };
 
+template <class T, class Op>
+inline constexpr bool isStandInLambda<ScatterDirect<T, Op>> = isStandInLambda<Op>;
+
 /// Through 2^copiesLog2 copies of the bins from `first` on, in shared memory. A bin's copies are adjacent, so lanes
 /// with different copies never meet in a bank.
 template <class T, class Local, class Op>

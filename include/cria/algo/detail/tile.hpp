@@ -22,7 +22,7 @@ public:
 
     /// Past the end of the input, the tile's last item repeats.
     CRIA_DETAIL_ACC TilePart(Acc const& acc, View<T const> in, std::size_t tile) {
-        struct alignas(16) Shared {
+        struct alignas(alignof(Group) > 16 ? alignof(Group) : 16) Shared {
             Group groups[threads * groupsPerThread];
         };
         unsigned const lanes = onAcc::warp::laneCount(acc);
