@@ -197,7 +197,7 @@ stepTidy() {
     for file in $(sources cpp); do
         build=$(grep -l "\"file\": \"$root/$file\"" build/{tidy,tidyCheck,hip,amdSimulator}/compile_commands.json | sed -n 1p) || true
         if [[ $build == build/hip/* ]]; then
-            echo "clang-tidy-19 --quiet -p build/hip --extra-arg=--rocm-path=$cache/rocm $file"
+            echo "clang-tidy-19 --quiet -p build/hip --extra-arg={--rocm-path=$cache/rocm,-Qunused-arguments} $file"
         elif [[ $build ]]; then
             echo "clang-tidy-19 --quiet -p ${build%/*} $file"
         else
