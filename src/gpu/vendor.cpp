@@ -52,7 +52,9 @@ std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties 
     return residentWithoutClusters(config, device);
 }
 
-static void describeVendorParts(Properties const& from, int /*device*/, onHost::DeviceProperties& to) {
+namespace {
+
+void describeVendorParts(Properties const& from, int /*device*/, onHost::DeviceProperties& to) {
     to.maxSharedBytesPerBlock = from.sharedMemPerBlock;
 #if defined(__HIP_PLATFORM_AMD__)
     // The name goes on with features, as in gfx90a:sramecc+:xnack-.
@@ -66,15 +68,21 @@ static void describeVendorParts(Properties const& from, int /*device*/, onHost::
     to.systemAtomicsOnManaged = to.systemAtomicsOnPinned && from.concurrentManagedAccess != 0;
 }
 
+} // namespace
+
 #else
 
 using Properties = cudaDeviceProp;
 
-static int attribute(cudaDeviceAttr which, int device) {
+namespace {
+
+int attribute(cudaDeviceAttr which, int device) {
     int value = 0;
     GPU_CALL("Device", DeviceGetAttribute, &value, which, device);
     return value;
 }
+
+} // namespace
 
 bool isShuttingDown(Status status) { return status == cudaErrorCudartUnloading; }
 // Code that the driver compiles from older PTX has no cluster barrier, whatever it runs on.
@@ -86,8 +94,10 @@ Status allocatePinned(void** data, std::size_t bytes) {
 }
 std::uint32_t maxBlocksPerLaunch(std::uint32_t /*threads*/) { return 0x7fff'ffff; }
 
+namespace {
+
 template <class Use>
-static auto withClusters(LaunchConfig const& config, cudaStream_t stream, Use use) {
+auto withClusters(LaunchConfig const& config, cudaStream_t stream, Use use) {
     std::array<cudaLaunchAttribute, 2> attributes{};
     attributes[0].id = cudaLaunchAttributeClusterDimension;
     attributes[0].val.clusterDim = {config.clusterBlocks, 1, 1};
@@ -96,6 +106,8 @@ static auto withClusters(LaunchConfig const& config, cudaStream_t stream, Use us
     return use(cudaLaunchConfig_t{dim3{config.blocks}, dim3{config.threads}, config.sharedBytes, stream,
                                   attributes.data(), 2});
 }
+
+} // namespace
 
 Status launch(LaunchConfig const& config, void** arguments, cudaStream_t stream) {
     if (config.clusterBlocks == 1) return launchWithoutClusters(config, arguments, stream);
@@ -113,13 +125,17 @@ std::size_t residentBlocks(LaunchConfig const& config, onHost::DeviceProperties 
     return static_cast<std::size_t>(clusters) * config.clusterBlocks;
 }
 
-static void describeVendorParts(Properties const& from, int device, onHost::DeviceProperties& to) {
+namespace {
+
+void describeVendorParts(Properties const& from, int device, onHost::DeviceProperties& to) {
     to.architecture = join("sm_", from.major, from.minor);
     to.maxSharedBytesPerBlock = std::max(from.sharedMemPerBlock, from.sharedMemPerBlockOptin);
     to.maxClusterBlocks = attribute(cudaDevAttrClusterLaunch, device) != 0 ? 8 : 1;
     to.systemAtomicsOnManaged = from.concurrentManagedAccess != 0;
     to.systemAtomicsOnPinned = from.hostNativeAtomicSupported != 0;
 }
+
+} // namespace
 
 #endif
 
