@@ -76,7 +76,7 @@ __global__ void dotByHand(float4* result, float4 const* __restrict__ b, float4 c
 
 /// A hand-written kernel in several shapes, of which the fastest is the baseline.
 template <class Launch>
-std::vector<Contender> inManyShapes(Queue const& queue, std::size_t items, Launch run,
+std::vector<Contender> inManyShapes(Queue const& queue, std::size_t items, Launch const& run,
                                     std::function<void()> const& reset = {}) {
     std::vector<Contender> shapes;
     for (unsigned const threads : {256U, 1024U}) {
