@@ -45,7 +45,7 @@ struct Kernel {
         onAcc::memFence(acc, scope::device, order::relaxed);
 #elif defined(SystemSync) // cria: sync takes scope::warp, block, cluster or device
         onAcc::sync(acc, scope::system);
-#elif defined(WarpBarrier) // cria: a Barrier has scope::Block or scope::Device
+#elif defined(BarrierAtWarpScope) // cria: a Barrier has scope::Block or scope::Device
         onAcc::Barrier<scope::Warp> barrier;
 #elif defined(HugeShared) // cria: shared<T> holds at most 48 KiB
         onAcc::shared<Pack<int, 20'000>>(acc);
