@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/core/math.hpp>
 #include <cria/onHost/copy.hpp>
 
 // What the algorithms share on the host: their arguments, their scratch memory and their launch shapes.
