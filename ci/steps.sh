@@ -100,7 +100,7 @@ stepCudaCompilers() {
 }
 
 stepCudaCode() {
-    local old=$cache/cuda-12.9/bin sm
+    local old=$cache/cuda-12.9/bin sm compiler
     needBuildTools cuda
     needProgram python3 python3
     needCuda 12.9
@@ -108,7 +108,9 @@ stepCudaCode() {
     {
         for sm in 52 60 70; do echo "python3 test/codegen/ptx.py $sm $old/nvcc -ccbin g++ ${nvccFlags[*]}"; done
         for sm in 80 90 120; do echo "python3 test/codegen/ptx.py $sm $nvcc -ccbin g++ ${nvccFlags[*]}"; done
-        echo "PATH=$old:\$PATH python3 test/codegen/sass.py 90 cuobjdump $old/nvcc -ccbin g++ ${nvccFlags[*]}"
+        for compiler in "$old/nvcc" "$nvcc"; do
+            echo "PATH=\$PATH:$old python3 test/codegen/sass.py 90 $old/cuobjdump $compiler -ccbin g++ ${nvccFlags[*]}"
+        done
     } | inParallel
 }
 

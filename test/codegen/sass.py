@@ -1,4 +1,4 @@
-"""Compares machine code with that of CUDA's own calls. usage: sass.py SM CUOBJDUMP NVCC [FLAG...]"""
+"""Reads machine code: beside that of CUDA's own calls, and where lanes diverge. usage: sass.py SM CUOBJDUMP NVCC [FLAG...]"""
 
 import re
 import subprocess
@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from probes import Tally, compile_to, kernel, split
+from probes import ROOT, Tally, compile_to, kernel, split
 
 SM, CUOBJDUMP, *NVCC = sys.argv[1:]
 LOCAL = "__shared__ u32 s[32]; s[v & 31] = 0; __syncthreads();"
@@ -33,8 +33,43 @@ TWINS = [
 SIGNIFICANT = r"\b((?:RED|ATOM|BAR|VOTE|SHFL|SEL|BRA|CALL|MEMBAR|CCTL|QSPC|WARPSYNC|LD[GSL]?\b|ST[GSL]?\b)[\w.]*)"
 
 
+def trusted_masks(code: str) -> list[str]:
+    """The collectives that take all running lanes to hold the same mask, where they may not.
+
+    ptxas writes those as an unguarded BRA.DIV on one lane's copy, or as a WARPSYNC without EXCLUSIVE before a vote,
+    match or reduction. That is right for a constant, and for the mask of the active lanes until the next branch, where
+    groups with other masks can join.
+    """
+    instructions = re.findall(r"/\*([0-9a-f]{4,})\*/\s+(.*?)\s*;", code)
+    targets = {int(target, 16) for target in re.findall(r"\b(?:BRA|BSSY)\b.*?0x([0-9a-f]+) ;", code)}
+    fresh: set[str] = set()
+    copied: dict[str, str] = {}
+    loosely_synced = False
+    found = []
+    for address, text in instructions:
+        if int(address, 16) in targets:
+            fresh.clear()
+        name, first, *rest = [*re.split(r"[ ,]+", text.replace(".reuse", "")), ""]
+        takes_active_lanes = name == "VOTE.ANY" and rest[:2] == ["PT", "PT"]
+        combines = name.startswith(("VOTE.", "MATCH", "REDUX")) and not takes_active_lanes
+        if (name == "BRA.DIV" and first in copied and copied[first] not in fresh) or (combines and loosely_synced):
+            found.append(f"{address}: {text}")
+        if name.startswith("WARPSYNC"):
+            loosely_synced = name == "WARPSYNC" and first.startswith("R") and first not in fresh
+        elif name == "R2UR":
+            copied[first] = rest[0]
+        elif name == "UMOV":
+            copied.pop(first, None)
+        elif takes_active_lanes:
+            fresh.add(first)
+        elif re.search(r"\b(BRA|BSYNC|CALL|RET|YIELD)\b", text):
+            fresh.clear()
+            loosely_synced = False
+    return found
+
+
 def main() -> None:
-    source = ""
+    source = f'#include "{ROOT}/test/codegen/divergent.cu"\n'
     for i, (ours, theirs, _) in enumerate(TWINS):
         for name, body in [(f"ours{i}", ours), (f"theirs{i}", theirs)]:
             source += kernel(name, "u32* p", "p += 2 * threadIdx.x; [[maybe_unused]] u32 const v = p[1];" + body)
@@ -51,6 +86,10 @@ def main() -> None:
         found = re.findall(SIGNIFICANT, kernels[f"ours{i}"])
         tally.expect(ours, found, re.findall(SIGNIFICANT, kernels[f"theirs{i}"]))
         tally.expect(f"{ours} uses {instruction}", any(name.startswith(instruction) for name in found), True)
+    divergent = {name: code for name, code in kernels.items() if "divergent" in name}
+    tally.expect("kernels whose lanes diverge", len(divergent), 4)
+    for name, code in divergent.items():
+        tally.expect(f"{name} trusts a mask at", trusted_masks(code)[:3], [])
     tally.finish(f"SASS for sm_{SM}")
 
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cria/backend/cuda/primitives.hpp>
+#include <cria/backend/cuda/warp.hpp>
 #include <cria/backend/gpu/blockBarrier.hpp>
 
 // NVIDIA's builtin barriers. There is none at device scope.
@@ -8,9 +8,7 @@ namespace cria::detail {
 
 template <class Target>
 struct BuiltinBarrier<WholeBarrier, scope::Warp, Target> : Builtin {
-    static CRIA_DETAIL_ACC void sync(Acc const& /*acc*/, LaneMask lanes) {
-        __syncwarp(static_cast<unsigned>(lanes.bits()));
-    }
+    static CRIA_DETAIL_ACC void sync(Acc const& /*acc*/, LaneMask lanes) { __syncwarp(backend::memberMask(lanes)); }
 };
 
 template <class Target>

@@ -5,7 +5,14 @@
 namespace cria::detail {
 namespace backend {
 
-CRIA_DETAIL_ACC unsigned memberMask(LaneMask lanes) { return static_cast<unsigned>(lanes.bits()); }
+/// Every collective takes its mask from here. ptxas may assume that all running lanes hold the same mask if it came
+/// from a vote, and then synchronises on one lane's copy. That is false once two groups that voted apart have merged.
+/// Adding the caller's own bit changes no valid mask, but ends the assumption. A full mask stays a constant.
+CRIA_DETAIL_ACC unsigned memberMask(LaneMask lanes) {
+    unsigned own = 0;
+    asm("mov.u32 %0, %%lanemask_eq;" : "=r"(own));
+    return static_cast<unsigned>(lanes.bits()) | own;
+}
 
 /// The lanes that happen to be here together.
 CRIA_DETAIL_ACC LaneMask activeLanes(Acc const& /*acc*/) { return LaneMask{__activemask()}; }
