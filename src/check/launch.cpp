@@ -159,7 +159,8 @@ Shape cpu::coverShape(Vec<3> extents, KernelInfo const& kernel) {
     // Odd, or all of a thread's elements would fall into one set of the cache.
     constexpr std::size_t mostBlocks = 4093;
     std::size_t const warp = propertiesOf(0).warpSize;
-    std::size_t const bound = kernel.maxThreads == 0 ? 256 : std::min(kernel.maxThreads, 256U);
+    constexpr unsigned usual = Tuned<tuning::Cover>::threads;
+    std::size_t const bound = kernel.maxThreads == 0 ? usual : std::min(kernel.maxThreads, usual);
     return LaunchRules::covering(extents.product(), bound < warp ? bound : bound / warp * warp, mostBlocks);
 }
 

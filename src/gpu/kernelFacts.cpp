@@ -1,11 +1,15 @@
 #include "gpu/kernelFacts.hpp"
 
+#include <cria/backend/tuning.hpp>
+
 #include <algorithm>
 #include <atomic>
 
 namespace cria::detail {
 namespace gpu {
 namespace {
+
+using Tuning = Tuned<tuning::Cover>;
 
 struct FactsList {
     int device;
@@ -25,7 +29,8 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
     if (attributes.maxDynamicSharedSizeBytes < room)
         GPU_CALL(call, FuncSetAttribute, kernel.entry, GPU(FuncAttributeMaxDynamicSharedMemorySize), room);
 
-    std::size_t threads = std::min<std::size_t>(kernel.maxThreads == 0 ? 256 : kernel.maxThreads, limits.maxThreads);
+    std::size_t threads =
+        std::min<std::size_t>(kernel.maxThreads == 0 ? Tuning::threads : kernel.maxThreads, limits.maxThreads);
     if (threads > device.warpSize) threads -= threads % device.warpSize;
 
     std::size_t const resident = residentBlocks({kernel.entry, 1, static_cast<unsigned>(threads), 0, 1, false}, device);
@@ -34,12 +39,13 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
 
 } // namespace
 
-// Many waves of short-lived blocks stream memory a twentieth faster than one wave that stays. But a kernel with shared
-// memory has something for each block to set up and write out, so its threads get many indices each.
+// A kernel with shared memory has something for each block to set up and write out, so its threads get many indices.
 Shape KernelFacts::covering(std::size_t indices) const {
     bool const hasSetup = limits.staticSharedBytes != 0;
     std::size_t const waves =
-        hasSetup ? std::clamp<std::size_t>(indices / (coverThreads * coverResident * 16), 1, 8) : 128;
+        hasSetup ? std::clamp<std::size_t>(indices / (coverThreads * coverResident * Tuning::indicesWithSetup), 1,
+                                           Tuning::wavesWithSetup)
+                 : Tuning::waves;
     return LaunchRules::covering(indices, coverThreads, coverResident * waves);
 }
 

@@ -38,7 +38,8 @@ private:
             }
         } else {
             // Several rows are read before any is written, so that their loads overlap.
-            constexpr unsigned rows = Part::itemsPerThread % 4 == 0 ? 4 : 1;
+            constexpr unsigned rows =
+                Part::itemsPerThread % Part::Tuning::rowsAtOnce == 0 ? Part::Tuning::rowsAtOnce : 1;
             unsigned const lanes = onAcc::warp::size(acc);
             for (unsigned first = 0; first < items.size(); first += rows * lanes) {
                 unsigned const own = first + onAcc::warp::lane(acc);

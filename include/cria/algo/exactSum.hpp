@@ -10,7 +10,8 @@ namespace detail {
 template <class T>
 struct SumExactly {
     using Format = FixedPoint<T>;
-    static constexpr unsigned maxThreads = oneThreadBlocks ? 1 : sizeof(T) == 4 ? 256 : 64;
+    using Tuning = Tuned<tuning::ExactSum, T>;
+    static constexpr unsigned maxThreads = Tuning::threads;
     /// Pieces of 48 bits leave a limb room for twice as many.
     static constexpr std::size_t itemsPerThread = 1 << 14;
 
@@ -27,7 +28,8 @@ struct SumExactly {
 
         std::uint32_t infinities = 0;
         auto const add = [&](unsigned limb, std::int64_t amount) { own(limb) += amount; };
-        forEachItem<8>(acc, in.size(), [&](T item) { infinities |= Format::template split<2>(item, add); }, in.data());
+        forEachItem<Tuning::run>(
+            acc, in.size(), [&](T item) { infinities |= Format::template split<2>(item, add); }, in.data());
         if (infinities != 0) onAcc::atomicOr(acc, &sum->infinities, infinities);
         Format::carry(own);
         onAcc::sync(acc, scope::block);
@@ -72,8 +74,9 @@ auto exactSum(onHost::Queue const& queue, In const& input) {
     View<T const> const in = detail::flatView("exactSum", input);
     detail::Scratch const scratch{queue, sizeof(ExactSum<T>)};
     scratch.clear(sizeof(ExactSum<T>));
-    std::size_t const blocks = math::max(detail::blocksFor(queue, in.size(), 8192, 32),
-                                         ceilDiv(in.size(), Kernel::maxThreads * Kernel::itemsPerThread));
+    std::size_t const blocks = math::max(
+        detail::blocksFor(queue, in.size(), Kernel::Tuning::itemsPerBlock, Kernel::Tuning::blocksPerMultiprocessor),
+        ceilDiv(in.size(), Kernel::maxThreads * Kernel::itemsPerThread));
     queue.enqueue(onHost::ThreadSpec{.blocks = blocks, .threads = Kernel::maxThreads}, Kernel{}, in,
                   scratch.as<ExactSum<T>>());
     return detail::fetch(queue, scratch.as<ExactSum<T>>()).value();
@@ -88,8 +91,8 @@ void scatterExactSum(onHost::Queue const& queue, Keys const& keys, Values const&
     auto const items = detail::keyedValues<T>("scatterExactSum", keys, values, out.size());
     detail::Scratch const scratch{queue, out.size() * sizeof(ExactSum<T>)};
     scratch.clear(out.size() * sizeof(ExactSum<T>));
-    queue.enqueue(onHost::cover(ceilDiv(items.keys.size(), 8U)), detail::ScatterExactly{}, items,
-                  scratch.as<ExactSum<T>>());
+    queue.enqueue(onHost::cover(ceilDiv(items.keys.size(), decltype(items)::Tuning::run)), detail::ScatterExactly{},
+                  items, scratch.as<ExactSum<T>>());
     queue.enqueue(onHost::cover(out.size()), detail::RoundSums{}, scratch.as<ExactSum<T>>(), out);
 }
 

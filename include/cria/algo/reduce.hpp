@@ -9,8 +9,8 @@ namespace detail {
 /// Writes each block's share of the input, reduced, to out[block]. A single block puts `init` before it.
 template <class T, class Op>
 struct Reduce {
-    static constexpr unsigned maxThreads = oneThreadBlocks ? 1 : 256;
-    static constexpr unsigned run = oneThreadBlocks ? 4096 : itemsIn<T>(32);
+    static constexpr unsigned maxThreads = Tuned<tuning::Reduce, T>::threads;
+    static constexpr unsigned run = Tuned<tuning::Reduce, T>::run;
     static constexpr std::size_t tile = std::size_t{maxThreads} * run;
 
     Op op;
@@ -68,7 +68,11 @@ inline constexpr bool isStandInLambda<Reduce<T, Op>> = isStandInLambda<Op>;
 template <class T, class Item, class Op, class Then>
 auto reduceInto(onHost::Queue const& queue, View<Item const> in, T* result, T const& init, Op op, Then then) {
     using Kernel = Reduce<T, Op>;
-    std::size_t const blocks = in.size() <= 4 * Kernel::tile ? 1 : blocksFor(queue, in.size(), 2 * Kernel::tile, 32);
+    using Tuning = Tuned<tuning::Reduce, T>;
+    std::size_t const blocks =
+        in.size() <= Tuning::tilesAlone * Kernel::tile
+            ? 1
+            : blocksFor(queue, in.size(), Tuning::tilesPerBlock * Kernel::tile, Tuning::blocksPerMultiprocessor);
     Scratch const scratch{queue, (blocks + 1) * sizeof(T)};
     T* const partials = scratch.as<T>();
     if (result == nullptr) result = partials + blocks;

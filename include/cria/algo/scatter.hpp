@@ -8,27 +8,28 @@ namespace detail {
 /// Returns false, having done nothing, where shared memory would not pay.
 template <class Local, class Op, class Items, class T>
 bool scatterThroughShared(onHost::Queue const& queue, Items const& items, T* out) {
-    using Kernel = ScatterThroughShared<T, Local, Op>;
+    using Kernel = ScatterThroughShared<Items, T, Local, Op>;
+    using Tuning = typename Items::Tuning;
     std::size_t const size = items.keys.size();
     std::size_t const room =
-        (oneThreadBlocks ? std::size_t{32} << 20 : queue.device().properties().maxSharedBytesPerBlock) / sizeof(Local);
-    // Reading the input up to three times, for a window of bins each, still beats global atomics.
+        (oneThreadBlocks ? Tuning::ownBytes : queue.device().properties().maxSharedBytesPerBlock) / sizeof(Local);
     std::size_t const windows = ceilDiv(items.bins, room);
-    if (windows == 0 || windows > (oneThreadBlocks ? 1 : 3)) return false;
+    if (windows == 0 || windows > Tuning::mostWindows) return false;
     std::size_t const bins = ceilDiv(items.bins, windows);
 
     // Every block writes all of its bins out, and must not count to 2^32.
-    std::size_t const blocks = math::max(blocksFor(queue, size, 8192, 1), ceilDiv(size, 1U << 31));
+    std::size_t const blocks =
+        math::max(blocksFor(queue, size, Tuning::binnedItemsPerBlock, 1), ceilDiv(size, 1U << 31));
     if (size < 2 * blocks * items.bins) return false;
-    // Few copies to clear and fold when there is little to do, and some of the memory left as a cache.
-    std::size_t const cells = math::min(room / 2 + room / 8, size / blocks / 8);
+    // Few copies to clear and fold when there is little to do.
+    std::size_t const cells = math::min(room / 8 * Tuning::eighthsForCopies, size / blocks / Tuning::itemsPerCell);
     unsigned copiesLog2 = 0;
-    while ((2U << copiesLog2) <= (Integer<Local> ? math::min(Kernel::maxThreads, 32U) : Kernel::maxThreads) &&
+    while ((2U << copiesLog2) <= (Integer<Local> ? math::min(Kernel::maxThreads, Tuning::banks) : Kernel::maxThreads) &&
            bins << (copiesLog2 + 1) <= cells)
         ++copiesLog2;
 
     std::size_t const sharedBytes = oneThreadBlocks ? 0 : ceilDiv((bins << copiesLog2) * sizeof(Local), 4U) * 4;
-    Vec<2> const rows{oneThreadBlocks ? blocks : 0, bins + 128}; // apart, so that no two share a cache line
+    Vec<2> const rows{oneThreadBlocks ? blocks : 0, bins + Tuning::gapCells};
     Scratch const scratch{queue, rows.product() * sizeof(Local)};
     for (std::size_t first = 0; first < items.bins; first += bins) {
         Kernel const kernel{
@@ -45,10 +46,11 @@ void scatter(onHost::Queue const& queue, Items const& items, T* out, Op op) {
     if (items.keys.size() == 0) return;
     if constexpr (hasIdentity<Op, T>)
         if (scatterThroughShared<Local, Op>(queue, items, out)) return;
-    using Kernel = ScatterDirect<T, Op>;
-    queue.enqueue(
-        onHost::ThreadSpec{.blocks = blocksFor(queue, items.keys.size(), 2048, 32), .threads = Kernel::maxThreads},
-        Kernel{op}, items, out);
+    using Kernel = ScatterDirect<Items, T, Op>;
+    using Tuning = typename Items::Tuning;
+    std::size_t const blocks =
+        blocksFor(queue, items.keys.size(), Tuning::directItemsPerBlock, Tuning::directBlocksPerMultiprocessor);
+    queue.enqueue(onHost::ThreadSpec{.blocks = blocks, .threads = Kernel::maxThreads}, Kernel{op}, items, out);
 }
 
 template <class T, class Keys, class Values>

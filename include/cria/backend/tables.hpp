@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/backend/acc.hpp>
+#include <cria/backend/tuning.hpp>
 #include <cria/core/laneMask.hpp>
 #include <cria/core/operation.hpp>
 #include <cria/core/tags.hpp>

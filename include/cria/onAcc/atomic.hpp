@@ -122,7 +122,8 @@ CRIA_DETAIL_ACC std::remove_cv_t<T> atomicWait(Acc const& acc, T* pointer, Value
     using Plain = std::remove_cv_t<T>;
     if constexpr (detail::AtomicRules<operation::Load, T, typename detail::AtomicTags<Tags...>::Order, Value>::valid) {
         auto const unwanted = detail::bitCast<detail::Bits<T>>(static_cast<Plain>(old));
-        for (unsigned nanoseconds = 16;; nanoseconds = nanoseconds < 512 ? 2 * nanoseconds : nanoseconds) {
+        using Pauses = detail::Tuned<detail::tuning::Waiting, void, detail::backend::KernelTarget>;
+        for (unsigned nanoseconds = Pauses::first;; nanoseconds *= nanoseconds < Pauses::longest ? 2 : 1) {
             Plain const value = atomicLoad(acc, pointer, tags...);
             if (!(detail::bitCast<detail::Bits<T>>(value) == unwanted)) return value;
             detail::backend::pause(acc, nanoseconds);

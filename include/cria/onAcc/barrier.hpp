@@ -30,7 +30,9 @@ struct AtomicBarrier {
     }
 
     static CRIA_DETAIL_ACC void waitParity(Acc const& acc, std::uint32_t* words, unsigned parity) {
-        constexpr unsigned nanoseconds = std::is_same_v<Scope, scope::Block> ? 0 : 256;
+        constexpr unsigned nanoseconds = std::is_same_v<Scope, scope::Block>
+                                             ? 0
+                                             : Tuned<tuning::Waiting, void, backend::KernelTarget>::deviceBarrier;
         while (onAcc::atomicLoad(acc, words, Scope{}, order::acquire) / parityBit == parity)
             backend::pause(acc, nanoseconds);
     }

@@ -98,7 +98,8 @@ private:
             Words<T> parts{any};
             State state = State::own;
             if (end + lane >= lanes)
-                while ((state = read(acc, end + lane - lanes, parts)) == State::pending) backend::pause(acc, 100);
+                while ((state = read(acc, end + lane - lanes, parts)) == State::pending)
+                    backend::pause(acc, Tuned<tuning::Waiting, void, backend::KernelTarget>::lookBack);
 
             LaneMask const complete = onAcc::warp::ballot(acc, state == State::inclusive);
             LaneMask const needed = ~LaneMask::below(complete ? complete.last() : 0) & LaneMask::below(lanes);

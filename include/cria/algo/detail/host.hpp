@@ -63,7 +63,7 @@ private:
 /// Enough blocks to fill the device `blocksEach` deep, but none with less than `itemsEach` to do.
 inline std::size_t blocksFor(onHost::Queue const& queue, std::size_t items, std::size_t itemsEach,
                              std::size_t blocksEach) {
-    std::size_t const most = queue.device().properties().multiprocessors * (oneThreadBlocks ? 1 : blocksEach);
+    std::size_t const most = queue.device().properties().multiprocessors * blocksEach;
     return math::min(ceilDiv(items, itemsEach), most);
 }
 

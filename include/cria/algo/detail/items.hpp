@@ -31,12 +31,6 @@ struct OnMaybe {
     }
 };
 
-/// As many Ts as fill `bytes`, if they do so exactly.
-template <class T>
-constexpr unsigned itemsIn(std::size_t bytes) {
-    return bytes % sizeof(T) == 0 ? static_cast<unsigned>(bytes / sizeof(T)) : 1;
-}
-
 template <std::size_t N, class T>
 CRIA_DETAIL_HOST_ACC bool isAlignedForPacks(T const* pointer) {
     return reinterpret_cast<std::uintptr_t>(pointer) % alignof(Pack<T, N>) == 0;

@@ -9,6 +9,7 @@ namespace cria::detail {
 template <class Key, class Value>
 struct Keyed {
     static_assert(Integer<Key>, "cria: keys must be integers");
+    using Tuning = Tuned<tuning::Scatter, Key>;
 
     View<Key const> keys;
     Value const* values;
@@ -23,9 +24,8 @@ struct Keyed {
                 visit(static_cast<Wrapping<Key>>(key), valueOr1(value...));
             else strayed = true;
         };
-        constexpr unsigned run = sizeof(Key) == 8 ? 4 : 8;
-        if constexpr (std::is_void_v<Value>) forEachItem<run>(acc, keys.size(), checked, keys.data());
-        else forEachItem<run>(acc, keys.size(), checked, keys.data(), values);
+        if constexpr (std::is_void_v<Value>) forEachItem<Tuning::run>(acc, keys.size(), checked, keys.data());
+        else forEachItem<Tuning::run>(acc, keys.size(), checked, keys.data(), values);
         if (strayed) reportFault(acc, Fault::keyOutOfRange);
     }
 
@@ -78,31 +78,29 @@ CRIA_DETAIL_ACC void combineInto(Acc const& acc, T* cell, T value, [[maybe_unuse
 }
 
 /// Straight into the output.
-template <class T, class Op>
+template <class Items, class T, class Op>
 struct ScatterDirect {
-    static constexpr unsigned maxThreads = oneThreadBlocks ? 1 : 256;
+    static constexpr unsigned maxThreads = Items::Tuning::directThreads;
     Op op;
 
-    template <class Items>
     CRIA_FN_ACC void operator()(Acc const& acc, Items items, T* out) const {
         items.template forEachCombined<T>(
             acc, op, [&](auto key, T value) { combineInto(acc, out + key, value, op, hint::contended); });
     }
 };
 
-template <class T, class Op>
-inline constexpr bool isStandInLambda<ScatterDirect<T, Op>> = isStandInLambda<Op>;
+template <class Items, class T, class Op>
+inline constexpr bool isStandInLambda<ScatterDirect<Items, T, Op>> = isStandInLambda<Op>;
 
 /// Through 2^copiesLog2 copies of the bins from `first` on, in shared memory. A bin's copies are adjacent, so lanes
 /// with different copies never meet in a bank.
-template <class T, class Local, class Op>
+template <class Items, class T, class Local, class Op>
 struct ScatterThroughShared {
-    static constexpr unsigned maxThreads = oneThreadBlocks ? 1 : 1024;
+    static constexpr unsigned maxThreads = Items::Tuning::binnedThreads;
     std::size_t first;
     unsigned bins, copiesLog2;
     View<Local, 2> ownBins; ///< a row for each one-thread block, which has no need of shared memory and its limit
 
-    template <class Items>
     CRIA_FN_ACC void operator()(Acc const& acc, Items items, T* out) const {
         constexpr Local identity = identityOf<Op, Local>();
         Local* const local = oneThreadBlocks ? &ownBins(acc.blockIndex(), 0) : onAcc::dynamicShared<Local>(acc).data();
@@ -122,8 +120,8 @@ struct ScatterThroughShared {
         else items.template forEachCombined<Local>(acc, Op{}, visit);
         onAcc::sync(acc, scope::block);
 
-        // A thread folds up to 32 copies, starting at its own bank.
-        unsigned const span = math::min(copies, 32U);
+        // A thread folds a copy from each bank, starting at its own bank.
+        unsigned const span = math::min(copies, unsigned{Items::Tuning::banks});
         for (auto const part : onAcc::makeIdxMap(acc, worker::threadsInBlock, bins * copies / span)) {
             Local total = identity;
             for (unsigned i = 0; i < span; ++i) total = Op{}(total, local[part * span + ((part + i) & (span - 1))]);

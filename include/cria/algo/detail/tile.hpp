@@ -12,11 +12,10 @@ namespace cria::detail {
 template <class T>
 class TilePart {
 public:
-    static constexpr unsigned threads = oneThreadBlocks ? 1 : sizeof(T) <= 336 ? 128 : 64;
+    using Tuning = Tuned<tuning::Tile, T>;
+    static constexpr unsigned threads = Tuning::threads;
     using Group = Pack<T, itemsIn<T>(16)>;
-    /// An odd number, so that lanes which each read adjacent groups meet in no bank.
-    static constexpr unsigned groupsPerThread =
-        math::max<unsigned>((oneThreadBlocks ? 2048 : 21) * 16 / sizeof(Group), 1);
+    static constexpr unsigned groupsPerThread = math::max<unsigned>(Tuning::bytesPerThread / sizeof(Group), 1);
     static constexpr unsigned itemsPerThread = groupsPerThread * Group::size();
     static constexpr unsigned itemsPerTile = threads * itemsPerThread;
 

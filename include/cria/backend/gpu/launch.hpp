@@ -18,7 +18,7 @@ constexpr unsigned minBlocksOf() {
 template <bool Cover, class Kernel, class... Args>
 KernelInfo& kernelInfo() {
     constexpr unsigned own = maxThreadsOf<Kernel>();
-    constexpr unsigned bound = own == 0 && Cover ? 256 : own;
+    constexpr unsigned bound = own == 0 && Cover ? Tuned<tuning::Cover>::threads : own;
     static KernelInfo info{signatureOf<Kernel>(),
                            reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>), bound,
                            sizeof(Kernel)};

@@ -40,6 +40,7 @@ class CasLoop {
     using Word = std::conditional_t<sizeof(T) >= 4 || R::template With<operation::Cas, Bits<T>>::isNative, Bits<T>,
                                     std::uint32_t>;
     using Place = CellInWord<T, Word>;
+    using Tuning = Tuned<tuning::Combining, T, typename R::TargetType>;
 
 public:
     CRIA_DETAIL_ACC CasLoop(Acc const& acc, T* cell, Step step) : acc_{acc}, place_{cell}, step_{step}, seen_{load()} {}
@@ -49,7 +50,8 @@ public:
             // In global memory the look at the neighbours hides behind the load. In shared memory a retry is cheaper.
             constexpr bool isShared = R::where == Memory::shared;
             if (isShared || !crowded() || changesNothing()) {
-                for (int attempt = 0; attempt < (isShared ? 10 : 6); ++attempt)
+                for (int attempt = 0; attempt < (isShared ? Tuning::attemptsInShared : Tuning::attemptsInGlobal);
+                     ++attempt)
                     if (tryAlone()) return place_.in(seen_);
             }
             if constexpr (isShared) return crowded() ? runTogether() : runAlone();
@@ -67,7 +69,7 @@ private:
 
     [[nodiscard]] CRIA_DETAIL_ACC Word load() const { return builtin<R, operation::Load>(acc_, place_.word()); }
     [[nodiscard]] CRIA_DETAIL_ACC bool crowded() const {
-        return isCrowded<R::where>(acc_, backend::activeLanes(acc_), place_.word());
+        return isCrowded<R>(acc_, backend::activeLanes(acc_), place_.word());
     }
     [[nodiscard]] CRIA_DETAIL_ACC Word next() const { return place_.replaced(seen_, step_(place_.in(seen_))); }
 
@@ -102,8 +104,7 @@ private:
             else stepped = shuffleValue(acc_, lanes, isOwn ? step_(value) : value, source);
             if (isPeer) value = stepped;
         };
-        // Going through all lanes is quicker than finding many peers one by one.
-        if (Step::portable && rounds > 12) {
+        if (Step::portable && rounds > Tuning::fewPeers) {
             CRIA_UNROLL(16)
             for (unsigned source = 0; source < onAcc::warp::size(acc_); ++source)
                 turn(source, (peers >> source & 1U) != 0);
@@ -150,7 +151,7 @@ private:
             bool const swapping = leading && turnstile.isOpen();
             LaneMask const swappers = backend::ballot(acc_, lanes, swapping);
             Word combined = seen_;
-            unsigned nanoseconds = 400; // about what a swap takes
+            unsigned nanoseconds = turnstile.swapNanoseconds;
             if (swappers) {
                 Word const base = shuffleValue(acc_, lanes, seen_, leader);
                 T const last = applyInTurn(lanes, swappers.test(leader) ? cellPeers : 0, rounds, place_.in(base), old);

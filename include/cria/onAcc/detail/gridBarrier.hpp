@@ -25,7 +25,7 @@ CRIA_DETAIL_ACC void syncGrid(Acc const& acc) {
     BlockBarrier::sync(acc);
     if (acc.threadIndex() == 0) {
         // Many blocks that poll the counter would hold up the arrivals, so they watch a flag in another cache line.
-        bool const many = grid.blocks > 768;
+        bool const many = grid.blocks > Tuned<tuning::GridBarrier, void, Target>::mostPollers;
         std::uint32_t* const counter = grid.barrier + (many ? gridBarrierWords / 4 : 0);
         std::uint32_t* const watched = grid.barrier + (many ? gridBarrierWords / 2 : 0);
 

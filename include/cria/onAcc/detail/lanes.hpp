@@ -92,7 +92,7 @@ CRIA_DETAIL_ACC T scanPeers(Acc const& acc, LaneMask lanes, LaneMask peers, T va
 
 /// A cheap guess, the same for all `lanes`, at whether combining them pays: each looks at its neighbours' addresses.
 /// In global memory any meeting counts. Shared memory is so fast that most lanes have to meet.
-template <Memory Where>
+template <class R>
 CRIA_DETAIL_ACC bool isCrowded(Acc const& acc, LaneMask lanes, void const* address) {
     auto const low = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(address));
     auto const meets = [&](unsigned distance) {
@@ -100,7 +100,9 @@ CRIA_DETAIL_ACC bool isCrowded(Acc const& acc, LaneMask lanes, void const* addre
                low;
     };
     bool const first = meets(1);
-    if constexpr (Where == Memory::shared) return countOnes(wordOf(backend::ballot(acc, lanes, first))) > 10;
+    if constexpr (R::where == Memory::shared)
+        return countOnes(wordOf(backend::ballot(acc, lanes, first))) >=
+               Tuned<tuning::Combining, typename R::T, typename R::TargetType>::crowdInShared;
     else return static_cast<bool>(backend::ballot(acc, lanes, meets(2) || first));
 }
 

@@ -71,7 +71,7 @@ template <class R, class T>
 CRIA_DETAIL_ACC T foldLanes(Acc const& acc, T* cell, T value) {
     using Op = typename R::Op;
     LaneMask const lanes = backend::activeLanes(acc);
-    if (!isCrowded<R::where>(acc, lanes, cell)) return StrategyOf<R>::template run<R, order::Relaxed>(acc, cell, value);
+    if (!isCrowded<R>(acc, lanes, cell)) return StrategyOf<R>::template run<R, order::Relaxed>(acc, cell, value);
 
     LaneMask const peers = matchWord(acc, lanes, addressKey<R::where>(cell));
     MaskWord const earlier = wordOf(peers & onAcc::warp::lanesBelow(acc));

@@ -8,7 +8,11 @@ namespace cria::detail {
 /// It is advice and no lock: nothing is protected by it, and a contender whose queue stands still goes ahead.
 template <class Target>
 class Turnstile {
+    using Tuning = Tuned<tuning::Turnstile, void, Target>;
+
 public:
+    static constexpr unsigned swapNanoseconds = Tuning::swapNanoseconds;
+
     [[nodiscard]] CRIA_DETAIL_ACC bool isOpen() const { return ahead_ <= 0; }
 
     [[nodiscard]] CRIA_DETAIL_ACC unsigned nanosecondsToNextLook() const { return nanoseconds_; }
@@ -32,7 +36,6 @@ public:
 
 private:
     using Global = Request<operation::Add, std::uint32_t, scope::Device, Memory::device, Target>;
-    static constexpr int window = 10;
 
     // A sector each, so that two queues do not slow each other down.
     struct alignas(32) Queue {
@@ -40,7 +43,7 @@ private:
     };
 
     static CRIA_DETAIL_ACC Queue* queueOf(void const* word) {
-        constexpr unsigned bits = 12;
+        constexpr unsigned bits = Tuning::queuesLog2;
         static CRIA_FN_ACC Queue queues[1U << bits];
         return queues +
                (static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(word) / 4) * 0x9e37'79b1U >> (32 - bits));
@@ -48,11 +51,10 @@ private:
 
     CRIA_DETAIL_ACC void look(Acc const& acc) {
         int const ahead =
-            static_cast<int>(ticket_ - builtin<Global, operation::Load>(acc, &queue_->left)) - (window - 1);
+            static_cast<int>(ticket_ - builtin<Global, operation::Load>(acc, &queue_->left)) - (Tuning::window - 1);
         stalls_ = ahead == ahead_ ? stalls_ + 1 : 0;
-        ahead_ = stalls_ > 16 + ahead ? 0 : ahead;
-        // Well short of the time that the contenders ahead will take, so that a turn is rarely overslept.
-        nanoseconds_ = static_cast<unsigned>(ahead) * 300;
+        ahead_ = stalls_ > Tuning::patience + ahead ? 0 : ahead;
+        nanoseconds_ = static_cast<unsigned>(ahead) * Tuning::nanosecondsEach;
     }
 
     Queue* queue_ = nullptr;

@@ -41,8 +41,9 @@ KernelInfo& kernelInfo() {
 template <bool Cover, class Kernel, class... Args>
 void launch(Stream& stream, Shape shape, Kernel const& kernel, Args const&... args) {
     if (Cover) {
-        std::size_t const threads = (maxThreadsOf<Kernel>() == 0 ? 256 : maxThreadsOf<Kernel>()) /
-                                    KernelTarget::warpSize * KernelTarget::warpSize;
+        std::size_t const threads =
+            (maxThreadsOf<Kernel>() == 0 ? Tuned<tuning::Cover>::threads : maxThreadsOf<Kernel>()) /
+            KernelTarget::warpSize * KernelTarget::warpSize;
         shape = {{1, 1, std::min<std::size_t>(ceilDiv(shape.blocks.product(), threads), 5)},
                  {1, 1, threads},
                  0,

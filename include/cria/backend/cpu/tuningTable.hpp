@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cria/backend/tuningTable.hpp>
+
+// A core runs whole blocks, so an algorithm's block is one thread with a long run of items, and each core gets one.
+// Measured on two cores of an AMD EPYC, with the benchmarks under cpu/.
+namespace cria::detail {
+
+// A tile stays in the L1 cache between its two passes.
+template <class T, class Target>
+struct Tuning<tuning::Tile, T, Target> : PortableTuning<tuning::Tile, T> {
+    static constexpr unsigned threads = 1, bytesPerThread = 32 << 10;
+};
+
+template <class T, class Target>
+struct Tuning<tuning::Reduce, T, Target> : PortableTuning<tuning::Reduce, T> {
+    static constexpr unsigned threads = 1, run = 4096;
+    static constexpr std::size_t blocksPerMultiprocessor = 1;
+};
+
+// The gap keeps two cores' bins out of one cache line.
+template <class T, class Target>
+struct Tuning<tuning::Scatter, T, Target> : PortableTuning<tuning::Scatter, T> {
+    static constexpr unsigned directThreads = 1, binnedThreads = 1;
+    static constexpr std::size_t directBlocksPerMultiprocessor = 1, mostWindows = 1;
+    static constexpr std::size_t ownBytes = 32 << 20, gapCells = 128;
+};
+
+template <class T, class Target>
+struct Tuning<tuning::ExactSum, T, Target> : PortableTuning<tuning::ExactSum, T> {
+    static constexpr unsigned threads = 1;
+    static constexpr std::size_t blocksPerMultiprocessor = 1;
+};
+
+} // namespace cria::detail

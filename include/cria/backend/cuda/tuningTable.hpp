@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cria/backend/tuningTable.hpp>
+
+// Measured on an H100 with the benchmarks that each row names, and a guess for other architectures.
+namespace cria::detail {
+
+// stream/: many waves of short-lived blocks are a twentieth faster than one wave that stays.
+template <class Target>
+struct Tuning<tuning::Cover, void, Target> : PortableTuning<tuning::Cover> {
+    static constexpr std::size_t waves = 128;
+};
+
+// atomic/
+template <class T, class Target>
+struct Tuning<tuning::Combining, T, Target> : PortableTuning<tuning::Combining, T> {
+    static constexpr int attemptsInShared = 10, attemptsInGlobal = 6;
+    static constexpr int crowdInShared = 11;
+    static constexpr unsigned fewPeers = 12;
+};
+
+// atomic/: a swap's trip to L2 takes about 0.4 us.
+template <class Target>
+struct Tuning<tuning::Turnstile, void, Target> : PortableTuning<tuning::Turnstile> {
+    static constexpr int window = 10;
+    static constexpr unsigned swapNanoseconds = 400;
+};
+
+// algo/scan and algo/copyIf: tiles of 42 KiB keep enough of the input in flight to pass CUB.
+template <class T, class Target>
+struct Tuning<tuning::Tile, T, Target> : PortableTuning<tuning::Tile, T> {
+    static constexpr unsigned bytesPerThread = 21 * 16;
+};
+
+// algo/reduce
+template <class T, class Target>
+struct Tuning<tuning::Reduce, T, Target> : PortableTuning<tuning::Reduce, T> {
+    static constexpr std::size_t blocksPerMultiprocessor = 32;
+};
+
+// algo/histogram and algo/scatter. What shared memory leaves free is the L1 cache.
+template <class T, class Target>
+struct Tuning<tuning::Scatter, T, Target> : PortableTuning<tuning::Scatter, T> {
+    static constexpr std::size_t directBlocksPerMultiprocessor = 32, eighthsForCopies = 5;
+};
+
+// algo/exactSum
+template <class T, class Target>
+struct Tuning<tuning::ExactSum, T, Target> : PortableTuning<tuning::ExactSum, T> {
+    static constexpr std::size_t blocksPerMultiprocessor = 32;
+};
+
+} // namespace cria::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cria/backend/tuningTable.hpp>
+
+// Nothing has been timed on AMD hardware, so every row is a guess.
+namespace cria::detail {
+
+// The portable counts are for 32 lanes.
+template <class T, class Target>
+struct Tuning<tuning::Combining, T, Target, std::enable_if_t<Target::warpSize == 64>>
+    : PortableTuning<tuning::Combining, T> {
+    static constexpr int crowdInShared = 24;
+    static constexpr unsigned fewPeers = 32;
+};
+
+} // namespace cria::detail

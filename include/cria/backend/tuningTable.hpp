@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cria/core/integer.hpp>
+#include <cria/platform/target.hpp>
+
+// The primary template of the tuning table, and its portable rows. Those are guesses for a GPU that nobody has timed.
+// No number here changes what is computed, except for the grouping of a floating sum.
+namespace cria::detail {
+
+/// What a row is about.
+namespace tuning {
+struct Cover;
+struct Waiting;
+struct Combining;
+struct Turnstile;
+struct GridBarrier;
+struct Tile;
+struct Reduce;
+struct Scatter;
+struct ExactSum;
+} // namespace tuning
+
+/// As many Ts as fill `bytes`, if they do so exactly.
+template <class T>
+constexpr unsigned itemsIn(std::size_t bytes) {
+    return bytes % sizeof(T) == 0 ? static_cast<unsigned>(bytes / sizeof(T)) : 1;
+}
+
+template <class Subject, class T = void>
+struct PortableTuning;
+
+/// A backend's row derives from the portable one, and hides the numbers that it knows better.
+template <class Subject, class T, class Target, class = void>
+struct Tuning : PortableTuning<Subject, T> {};
+
+template <>
+struct PortableTuning<tuning::Cover> {
+    static constexpr unsigned threads = 256;
+    /// The most blocks of a launch, as a multiple of those that are resident at once.
+    static constexpr std::size_t waves = 32;
+    /// The same for a kernel with shared memory to set up and write out, and the least that its threads then do.
+    static constexpr std::size_t wavesWithSetup = 8, indicesWithSetup = 16;
+};
+
+/// Pauses between polls, in nanoseconds.
+template <>
+struct PortableTuning<tuning::Waiting> {
+    static constexpr unsigned first = 16, longest = 512; ///< atomicWait doubles its pause from one to the other
+    static constexpr unsigned deviceBarrier = 256, lookBack = 100;
+};
+
+/// When the lanes of a warp combine their atomics on a T.
+template <class T>
+struct PortableTuning<tuning::Combining, T> {
+    /// The swaps that a lane tries by itself first.
+    static constexpr int attemptsInShared = 8, attemptsInGlobal = 4;
+    /// In shared memory, the lanes that must share their neighbour's address for combining to pay.
+    static constexpr int crowdInShared = 12;
+    /// With more peers than this, going through all lanes is quicker than finding each peer.
+    static constexpr unsigned fewPeers = 16;
+};
+
+template <>
+struct PortableTuning<tuning::Turnstile> {
+    static constexpr int window = 8; ///< contenders at a time
+    static constexpr unsigned queuesLog2 = 12;
+    static constexpr unsigned swapNanoseconds = 500;
+    /// The pause for each contender ahead. Short of a swap, so that a turn is rarely overslept.
+    static constexpr unsigned nanosecondsEach = 300;
+    static constexpr int patience = 16; ///< looks at a queue that stands still, beyond one for each contender ahead
+};
+
+template <>
+struct PortableTuning<tuning::GridBarrier> {
+    /// More blocks than this would hold up the arrivals by polling the counter.
+    static constexpr unsigned mostPollers = 768;
+};
+
+/// The tiles of the scans and of copyIf.
+template <class T>
+struct PortableTuning<tuning::Tile, T> {
+    static constexpr unsigned threads = sizeof(T) <= 336 ? 128 : 64;
+    /// An odd multiple of 16, so that lanes meet in no bank. Four tiles fit in 64 KiB.
+    static constexpr unsigned bytesPerThread = 7 * 16;
+    static constexpr unsigned rowsAtOnce = 4; ///< that copyIf reads before it writes one
+};
+
+template <class T>
+struct PortableTuning<tuning::Reduce, T> {
+    static constexpr unsigned threads = 256, run = itemsIn<T>(32);
+    static constexpr std::size_t blocksPerMultiprocessor = 16;
+    /// The least for a block of several, and the most for a single block.
+    static constexpr std::size_t tilesPerBlock = 2, tilesAlone = 4;
+};
+
+/// For keys of the type T.
+template <class T>
+struct PortableTuning<tuning::Scatter, T> {
+    static constexpr unsigned run = sizeof(T) == 8 ? 4 : 8;
+
+    static constexpr unsigned directThreads = 256;
+    static constexpr std::size_t directItemsPerBlock = 2048, directBlocksPerMultiprocessor = 16;
+
+    static constexpr unsigned binnedThreads = 1024, banks = 32;
+    static constexpr std::size_t binnedItemsPerBlock = 8192;
+    /// The passes over the input, each for a window of bins, that still beat direct atomics.
+    static constexpr std::size_t mostWindows = 3;
+    /// Copies of the bins take at most this many eighths of shared memory, and one cell for so many items.
+    static constexpr std::size_t eighthsForCopies = 8, itemsPerCell = 8;
+    /// For blocks of one thread, which keep their bins in scratch memory: the room for each, and the gap between.
+    static constexpr std::size_t ownBytes = 0, gapCells = 0;
+};
+
+template <class T>
+struct PortableTuning<tuning::ExactSum, T> {
+    /// Each thread has 104 or 712 bytes of shared memory.
+    static constexpr unsigned threads = sizeof(T) == 4 ? 256 : 64, run = 8;
+    static constexpr std::size_t itemsPerBlock = 8192, blocksPerMultiprocessor = 16;
+};
+
+} // namespace cria::detail
