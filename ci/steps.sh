@@ -103,9 +103,11 @@ stepCudaCode() {
     local old=$cache/cuda-12.9/bin sm compiler
     needBuildTools cuda
     needProgram python3 python3
+    needOldestCuda
     needCuda 12.9
     findNvcc
     {
+        echo "python3 test/codegen/ptx.py 90 $cache/cuda-12.0/bin/nvcc -ccbin g++ ${nvccFlags[*]}"
         for sm in 52 60 70; do echo "python3 test/codegen/ptx.py $sm $old/nvcc -ccbin g++ ${nvccFlags[*]}"; done
         for sm in 80 90 120; do echo "python3 test/codegen/ptx.py $sm $nvcc -ccbin g++ ${nvccFlags[*]}"; done
         for compiler in "$old/nvcc" "$nvcc"; do
@@ -129,21 +131,35 @@ stepHip() {
     buildAndTest hip
 }
 
+# Its programs cannot start on Debian 12, so this only compiles and links.
+stepRocm7() {
+    needTestTools hip
+    needRocm7
+    configure hip -B build/rocm7 "${strict[@]}" -DCMAKE_HIP_COMPILER="$cache/rocm7/bin/hip-clang-rocm7" \
+        -DCMAKE_PREFIX_PATH="$cache/rocm7" -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined \
+        "-DCMAKE_HIP_FLAGS_RELEASE=-O3 -Xarch_host -O0" -DCMAKE_HIP_ARCHITECTURES="gfx942;gfx950;gfx1201"
+    quietly cmake --build build/rocm7
+}
+
 stepHipCode() {
     local gfx version
     needBuildTools hip
     needProgram python3 python3
     needRocm
-    for gfx in gfx90a gfx942 gfx1030 gfx1100 gfx1201; do
-        for version in 19 22; do echo "python3 test/codegen/amdgcn.py $gfx $cache/rocm/bin/hip-clang-$version"; done
-    done | inParallel
+    needRocm7
+    {
+        for gfx in gfx90a gfx942 gfx1030 gfx1100 gfx1201; do
+            for version in 19 22; do echo "python3 test/codegen/amdgcn.py $gfx $cache/rocm/bin/hip-clang-$version"; done
+        done
+        for gfx in gfx942 gfx950 gfx1201; do echo "python3 test/codegen/amdgcn.py $gfx $cache/rocm7/bin/hip-clang-rocm7"; done
+    } | inParallel
 }
 
 stepHipOnNvidia() {
     local headers=$cache/hip-nvidia
     needTestTools cuda
     needCuda 12.9
-    [[ -d $headers/usr/include/hip ]] || unpackHipHeaders trixie "$headers"
+    [[ -d $headers/usr/include/hip ]] || unpackDebian trixie "$headers" libamdhip64-dev
     configureProject hipOnNvidia test/hipOnNvidia -DCMAKE_CUDA_COMPILER="$cache/cuda-12.9/bin/nvcc" \
         -DCMAKE_CUDA_HOST_COMPILER=g++ -DCMAKE_CUDA_ARCHITECTURES=90 -DHIP_INCLUDE_DIR="$headers/usr/include"
     buildAndTest hipOnNvidia

@@ -49,6 +49,14 @@ Shape KernelFacts::covering(std::size_t indices) const {
     return LaunchRules::covering(indices, coverThreads, coverResident * waves);
 }
 
+Occupancy KernelFacts::resident(LaunchConfig const& config, onHost::DeviceProperties const& device) const {
+    std::size_t const reported = residentBlocks(config, device);
+    if (config.clusterBlocks != 1) return {reported, reported};
+    auto const [surely, atMost] = correctedOccupancy(device.architecture, reported / device.multiprocessors,
+                                                     config.threads, limits.staticSharedBytes + config.sharedBytes);
+    return {surely * device.multiprocessors, atMost * device.multiprocessors};
+}
+
 KernelFacts const& factsOf(KernelInfo& kernel, int device) {
     std::atomic_ref const head{kernel.cache};
     for (void* node = head.load(std::memory_order_acquire); node != nullptr;) {
@@ -75,9 +83,10 @@ LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape) {
 
 std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape) {
     gpu::OnDevice const onDevice{device};
-    LaunchRules const rules{"maxCooperativeBlocks", propertiesOf(device), kernel, gpu::factsOf(kernel, device).limits};
+    gpu::KernelFacts const& facts = gpu::factsOf(kernel, device);
+    LaunchRules const rules{"maxCooperativeBlocks", propertiesOf(device), kernel, facts.limits};
     Shape const cluster = rules.oneCooperativeCluster(shape);
-    std::size_t const resident = gpu::residentBlocks(gpu::configOf(kernel, cluster), propertiesOf(device));
+    std::size_t const resident = facts.resident(gpu::configOf(kernel, cluster), propertiesOf(device)).surely;
     rules.checkResident(1, resident);
     return resident;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/launchRules.hpp"
+#include "gpu/amdOccupancy.hpp"
 #include "gpu/vendor.hpp"
 
 namespace cria::detail::gpu {
@@ -11,6 +12,8 @@ struct KernelFacts {
     std::size_t coverThreads, coverResident;
 
     [[nodiscard]] Shape covering(std::size_t indices) const;
+    /// The blocks of a launch that the current device holds at once.
+    [[nodiscard]] Occupancy resident(LaunchConfig const& config, onHost::DeviceProperties const& device) const;
 };
 
 /// The device must be current.

@@ -16,7 +16,7 @@ void Submitter::launch(KernelInfo& kernel, Shape const& asked, Arguments argumen
 
     LaunchConfig config = configOf(kernel, shape);
     if (shape.cooperative) {
-        rules.checkResident(grid.blocks, residentBlocks(config, properties_));
+        rules.checkResident(grid.blocks, facts.resident(config, properties_).atMost);
         grid.barrier = outcome_->workspace->gridBarrier;
     }
     grid.fault = outcome_->workspace->fault;

@@ -18,7 +18,7 @@ struct AddToShared {
         if (acc.threadIndex() == 0) *local = {};
         onAcc::sync(acc, scope::block);
         for (auto const i : onAcc::makeIdxMap(acc, worker::threadsInGrid, terms.size()))
-            onAcc::atomicAdd(acc, local, terms[i], scope::block);
+            onAcc::atomicAdd(acc, local, terms[i], scope::block, order::relaxed);
         onAcc::sync(acc, scope::block);
         if (acc.threadIndex() == 0) onAcc::atomicAdd(acc, total.data(), *local);
     }

@@ -3,6 +3,7 @@
 #include <link.h>
 #include <map>
 #include <memory>
+#include <optional>
 #include <tuple>
 
 namespace cria::detail::backend {
@@ -56,6 +57,25 @@ cpu::Exchanged exchange(LaneMask lanes, bool vote, int word, unsigned source) {
     });
 }
 
+unsigned lane() { return current->run.firstThread % current->run.warpSize; }
+
+/// The word of the lane `source`, if there is one and it runs.
+std::optional<int> wordOf(std::optional<unsigned> source, int word) {
+    cpu::Exchanged const got = exchange(current->together, true, word, source.value_or(lane()));
+    return source && got.votes.test(*source) ? std::optional{static_cast<int>(got.word)} : std::nullopt;
+}
+
+/// By the table of DPP controls in AMD's instruction set guides.
+std::optional<unsigned> dppSource(unsigned control) {
+    bool const broadcasts = current->run.warpSize == 64;
+    if (control <= 0xff) return lane() / 4 * 4 + (control >> 2 * (lane() % 4)) % 4;
+    if (control > 0x110 && control <= 0x11f)
+        return lane() % 16 >= control - 0x110 ? std::optional{lane() - (control - 0x110)} : std::nullopt;
+    if (control == 0x142 && broadcasts) return lane() >= 16 ? std::optional{lane() / 16 * 16 - 1} : std::nullopt;
+    if (control == 0x143 && broadcasts) return lane() >= 32 ? std::optional{31U} : std::nullopt;
+    throw cria::Error{"the simulated architecture has no such DPP control"};
+}
+
 } // namespace
 
 std::uint32_t runThread(ThreadRun const& run, void const* body, void (*call)(void const*, Grid const&)) {
@@ -84,6 +104,18 @@ std::uint64_t ballot(bool vote) {
 int permute(int byteAddress, int word) {
     return static_cast<int>(
         exchange(current->together, false, word, static_cast<unsigned>(byteAddress) / 4 % current->run.warpSize).word);
+}
+
+int updateDpp(int old, int word, int control, int rows, int banks, bool orZero) {
+    int const moved = wordOf(dppSource(static_cast<unsigned>(control)), word).value_or(orZero ? 0 : old);
+    return (rows >> lane() / 16 & banks >> lane() / 4 % 4 & 1) != 0 ? moved : old;
+}
+
+unsigned permuteAcrossRows(unsigned old, unsigned word, unsigned low, unsigned high, bool /*fetchInactive*/,
+                           bool orZero) {
+    unsigned const inRow = ((lane() % 16 < 8 ? low : high) >> 4 * (lane() % 8)) % 16;
+    auto const moved = wordOf((lane() ^ 16U) / 16 * 16 + inRow, static_cast<int>(word));
+    return moved ? static_cast<unsigned>(*moved) : orZero ? 0 : old;
 }
 
 // Shared memory is this program's thread-local storage.

@@ -23,7 +23,13 @@ struct Litmus {
     }
 };
 
-template <bool Fenced>
+/// What orders a test's accesses. With nothing, it is the control.
+enum class Ordered { byOrders, byFences, byNothing };
+
+template <Ordered How, class Order>
+using OrderIf = std::conditional_t<How == Ordered::byOrders, Order, order::Relaxed>;
+
+template <Ordered How>
 struct MessagePassing {
     CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors, Litmus litmus) const {
         unsigned* const data = litmus.cell(acc, 0);
@@ -31,12 +37,12 @@ struct MessagePassing {
         for (unsigned round = 1; round <= litmus.rounds; ++round) {
             if (acc.blockIndex() % 2 == 0) {
                 *data = round;
-                if (Fenced) onAcc::memFence(acc, scope::device, order::release);
+                if (How == Ordered::byFences) onAcc::memFence(acc, scope::device, order::release);
                 // Emulated on a GPU, so the loop's orders are on trial too.
-                onAcc::atomicAdd(acc, flag, 1, std::conditional_t<Fenced, order::Relaxed, order::Release>{});
+                onAcc::atomicAdd(acc, flag, 1, OrderIf<How, order::Release>{});
             } else {
-                onAcc::atomicWait(acc, flag, round - 1, std::conditional_t<Fenced, order::Relaxed, order::Acquire>{});
-                if (Fenced) onAcc::memFence(acc, scope::device, order::acquire);
+                onAcc::atomicWait(acc, flag, round - 1, OrderIf<How, order::Acquire>{});
+                if (How == Ordered::byFences) onAcc::memFence(acc, scope::device, order::acquire);
                 expect(acc, errors, *data == round);
                 onAcc::atomicStore(acc, litmus.cell(acc, 2), round, order::release);
             }
@@ -45,15 +51,15 @@ struct MessagePassing {
     }
 };
 
-template <bool Fenced>
+template <Ordered How>
 struct StoreBuffering {
     CRIA_FN_ACC void operator()(Acc const& acc, View<unsigned> errors, Litmus litmus) const {
-        using Order = std::conditional_t<Fenced, order::Relaxed, order::SeqCst>;
+        using Order = OrderIf<How, order::SeqCst>;
         std::size_t const side = acc.blockIndex() % 2;
         for (unsigned round = 1; round <= litmus.rounds; ++round) {
             litmus.meet(acc, 2 * round);
             onAcc::atomicStore(acc, litmus.cell(acc, side), round, Order{});
-            if (Fenced) onAcc::memFence(acc, scope::device, order::seqCst);
+            if (How == Ordered::byFences) onAcc::memFence(acc, scope::device, order::seqCst);
             *litmus.cell(acc, 2 + side) = onAcc::atomicLoad(acc, litmus.cell(acc, 1 - side), Order{});
             litmus.meet(acc, 2 * round + 1);
             expect(acc, errors, *litmus.cell(acc, 2) == round || *litmus.cell(acc, 3) == round);
@@ -69,13 +75,20 @@ unsigned forbiddenOutcomes(Queue const& queue) {
 }
 
 DEVICE_TEST(Litmus, AnAcquireSeesWhatTheReleasePublished) {
-    EXPECT_EQ(forbiddenOutcomes<MessagePassing<false>>(queue), 0U);
-    EXPECT_EQ(forbiddenOutcomes<MessagePassing<true>>(queue), 0U);
+    EXPECT_EQ(forbiddenOutcomes<MessagePassing<Ordered::byOrders>>(queue), 0U);
+    EXPECT_EQ(forbiddenOutcomes<MessagePassing<Ordered::byFences>>(queue), 0U);
 }
 
 DEVICE_TEST(Litmus, OneOfTwoSequentiallyConsistentStoresIsSeen) {
-    EXPECT_EQ(forbiddenOutcomes<StoreBuffering<false>>(queue), 0U);
-    EXPECT_EQ(forbiddenOutcomes<StoreBuffering<true>>(queue), 0U);
+    EXPECT_EQ(forbiddenOutcomes<StoreBuffering<Ordered::byOrders>>(queue), 0U);
+    EXPECT_EQ(forbiddenOutcomes<StoreBuffering<Ordered::byFences>>(queue), 0U);
+}
+
+// If the weak outcomes never showed, the two tests above would prove nothing. A CPU's cores need not run at once.
+DEVICE_TEST(Misuse, LitmusTestsWithoutOrderShowTheWeakOutcomes) {
+    if (!onGpu()) GTEST_SKIP() << "needs a GPU";
+    EXPECT_GT(forbiddenOutcomes<MessagePassing<Ordered::byNothing>>(queue), 0U);
+    EXPECT_GT(forbiddenOutcomes<StoreBuffering<Ordered::byNothing>>(queue), 0U);
 }
 
 DEVICE_TEST(SystemScope, AHostThreadAndAKernelShareOneCounter) {

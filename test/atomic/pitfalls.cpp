@@ -128,6 +128,28 @@ DEVICE_TEST(PackAdd, IsAtomicForEachElement) {
     expectPackSums<BFloat16, 4>(queue);
 }
 
+/// Only the caller can tell where the cell lies.
+template <class T>
+[[gnu::noinline]] CRIA_FN_ACC T riseTo20(Acc const& acc, T* cell) {
+    onAcc::atomicStore(acc, cell, 2);
+    onAcc::atomicAdd(acc, cell, 3, hint::contended);
+    onAcc::atomicMax(acc, cell, 7, order::acqRel);
+    onAcc::atomicCas(acc, cell, 7, onAcc::atomicLoad(acc, cell) + 3);
+    return onAcc::atomicUpdate(acc, cell, [](T old) { return old * 2; });
+}
+
+DEVICE_TEST(Atomics, WorkOnAThreadsOwnVariables) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors) {
+        unsigned count = acc.threadIndex();
+        expect(acc, errors, onAcc::atomicAdd(acc, &count, 5) == acc.threadIndex() && count == acc.threadIndex() + 5);
+        float real = 0;
+        expect(acc, errors, riseTo20(acc, &real) == 10 && real == 20);
+        std::uint8_t bytes[] = {1, 1, 1};
+        expect(acc, errors, riseTo20(acc, bytes + 1) == 10 && bytes[0] == 1 && bytes[1] == 20 && bytes[2] == 1);
+    };
+    EXPECT_EQ(errorsIn(queue, ThreadSpec{.blocks = 2, .threads = 70}, kernel), 0U);
+}
+
 struct alignas(16) Pair {
     std::uint64_t up, down;
 };

@@ -9,7 +9,7 @@ namespace test {
 DEVICE_TEST(SwitchedOffRow, FallsBackAndStillGivesTheRightValue) {
     static_assert(onAcc::atomicLowering<operation::Add, int>() == Lowering::emulated);
     static_assert(onAcc::atomicLowering<operation::Add, long>() == Lowering::native);
-    tryWith<Op::add, operation::Add, unsigned, scope::Device>(queue, "unsigned");
+    tryWith<Op::add, unsigned, scope::Device>(queue, "unsigned");
 }
 
 } // namespace test

@@ -20,7 +20,7 @@ struct Trial {
 };
 
 enum class Kind { unsignedInteger, signedInteger, floating };
-enum class Op { add, sub, mul, min, max, bitAnd, bitOr, bitXor, exch, inc, dec, cas, update };
+enum class Op { add, sub, mul, min, max, bitAnd, bitOr, bitXor, exch, inc, dec, cas, update, load };
 
 struct Subject {
     std::string name;
@@ -31,7 +31,7 @@ struct Subject {
     bool reassociates;
     double (*toDouble)(std::uint64_t);
     std::uint64_t (*fromDouble)(double);
-    void (*launch)(Queue const&, ThreadSpec const&, Trial const&);
+    void (*launch)(Queue const&, ThreadSpec const&, Trial const&) = nullptr;
 };
 
 /// Thousands of threads on a few cells: the old values must form one serial order from the first value to the

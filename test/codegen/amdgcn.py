@@ -5,11 +5,14 @@ The expected cache bits and waits are those of the memory model's code sequences
 
 import re
 import sys
+from pathlib import Path
 
-from probes import ROOT, Atomic, Tally, assemble, claim_of, every_scope_and_order, shown_name, split
+import acquiring
+from probes import ROOT, Atomic, Tally, assemble, claim_of, compile_to, every_scope_and_order, kernel, shown_name, split
 
-GFX = sys.argv[1]
-CLANG = [*sys.argv[2:], "-DCRIA_BACKEND_HIP", "-x", "hip", f"--offload-arch={GFX}", "--cuda-device-only", "-S"]
+TARGET = sys.argv[1]
+GFX = TARGET.replace("gfx950", "gfx942")  # CDNA4 keeps the memory model and the atomics of CDNA3
+CLANG = [*sys.argv[2:], "-DCRIA_BACKEND_HIP", "-x", "hip", f"--offload-arch={TARGET}", "--cuda-device-only", "-S"]
 WIDTH = {"Warp": 0, "Block": 1, "Cluster": 1, "Device": 2, "System": 3}
 GFX12 = ["", "scope:SCOPE_SE", "scope:SCOPE_DEV", "scope:SCOPE_SYS"]
 RDNA = [[], ["buffer_gl0_inv"], *[["buffer_gl0_inv", "buffer_gl1_inv"]] * 2]
@@ -111,13 +114,46 @@ def check_order(tally: Tally, probe: Atomic, code: str) -> None:
         tally.expect(f"{probe.name} waits for earlier stores", bool(waits), True)
 
 
+def instructions(code: str) -> list[str]:
+    return re.findall(r"^\t((?:[sv]|ds|global|flat|buffer)_\w+)", code, re.MULTILINE)
+
+
+def check_ladders(tally: Tally, kernels: dict[str, str]) -> None:
+    """Warp reductions and scans against DPP by hand, for a whole wave."""
+
+    def taken(code: str) -> list[str]:
+        """Without the detour for a partial wave, which is jumped over or lies behind the end."""
+        skipped = r"(s_cbranch_scc1 (\.LBB\w+)\n).*\2:"
+        return instructions(re.sub(skipped, r"\1", code.split("s_endpgm")[0] + "s_endpgm", flags=re.DOTALL))
+
+    for name in ("reduceInts", "reduceMaxima", "reduceFloats", "reduceDoubles", "scanInts", "scanFloats", "scanMaps"):
+        ours, theirs = taken(kernels[name]), taken(kernels[name + "ByHand"])
+        print(f"{name}: {len(ours)} instructions against {len(theirs)}")
+        tally.expect(f"{name} goes through LDS", "\tds_" in kernels[name], False)
+        # Unlike its twin, a reduction serves a partial wave too. Asking takes a scalar comparison and a branch.
+        asking = [step for step in ours if step.startswith(("s_cmp", "s_cbranch"))] if "reduce" in name else []
+        tally.expect(f"{name} asks once", len(asking) <= 2, True)
+        tally.expect(f"{name} is otherwise within 10% of its twin", len(ours) - len(asking) <= 1.1 * len(theirs), True)
+
+
+def check_odd_waves(tally: Tally) -> None:
+    """Code that needs the lanes is refused where their number is not the architecture's own. Other code is not."""
+    needs = kernel("needs", "int* p", "*p = onAcc::warp::reduce(acc, *p);")
+    ignores = kernel("ignores", "int* p", "onAcc::atomicAdd(acc, p, 1); onAcc::sync(acc, scope::block);")
+    spirv = [flag.replace(GFX, "amdgcnspirv") for flag in CLANG]
+    for name, command in [("-mwavefrontsize64", [*CLANG, "-mwavefrontsize64"]), ("amdgcnspirv", spirv)]:
+        for source, expected in [(needs, True), (ignores, False)]:
+            errors = compile_to([*command, "-fsyntax-only"], source, Path("/dev/null")).stderr
+            tally.expect(f"{name} is refused", "cria: not amdgcnspirv, and not -mwavefrontsize64" in errors, expected)
+
+
 def check_costs(tally: Tally, kernels: dict[str, str]) -> None:
     """cria's kernels against the same ones in plain HIP."""
 
     def cost(name: str) -> dict[str, int]:
         (code,) = [code for symbol, code in kernels.items() if name in symbol]
         figures = {key: int(re.findall(rf"; {key}: (\d+)", code)[0]) for key in ("NumVgprs", "ScratchSize")}
-        return figures | {"instructions": len(re.findall(r"^\t(?:[sv]|ds|global|flat|buffer)_", code, re.MULTILINE))}
+        return figures | {"instructions": len(instructions(code))}
 
     for name in ("Triad", "CountBytes", "Transpose", "Multiply"):
         ours, theirs = cost(name), cost(f"{name[0].lower()}{name[1:]}ByHand")
@@ -133,16 +169,21 @@ def check_costs(tally: Tally, kernels: dict[str, str]) -> None:
 
 def main() -> None:
     ordered = every_scope_and_order("Add", "u32") + every_scope_and_order("Load", "u32")
-    source = "".join(probe.source for probe in [*EXPECTED, *ordered]) + f'#include "{ROOT}/test/codegen/twins.hip"\n'
+    source = "".join(probe.source for probe in [*EXPECTED, *ordered]) + acquiring.SOURCE
+    source += "".join(f'#include "{ROOT}/test/codegen/{name}.hip"\n' for name in ("twins", "ladders"))
     kernels = split(assemble(CLANG, source), r"^(\w+):\s*; @")
     tally = Tally()
     for probe in EXPECTED:
         check_row(tally, probe, kernels[probe.name].split(".Lfunc_end")[0])
     for probe in ordered:
         check_order(tally, probe, kernels[probe.name].split(".Lfunc_end")[0])
+    acquiring.check(tally, kernels, INVALIDATES[WIDTH["Block"]])
+    check_ladders(tally, kernels)
     check_costs(tally, kernels)
+    if GFX == "gfx1100":
+        check_odd_waves(tally)
     tally.expect("a kernel's symbol", shown_name(kernels, "CountBytes"), "void cria::detail::run<CountBytes")
-    tally.finish(f"assembly for {GFX}")
+    tally.finish(f"assembly for {TARGET}, {Path(CLANG[0]).name}")
 
 
 main()

@@ -1,6 +1,7 @@
 """Reads the PTX for one architecture. usage: ptx.py SM NVCC [FLAG...]"""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -21,6 +22,9 @@ from probes import (
 
 SM = int(sys.argv[1])
 NVCC = [*sys.argv[2:], f"-arch=sm_{SM}", "-ptx", "-DCRIA_BACKEND_CUDA", "-Wno-deprecated-gpu-targets"]
+VERSION = subprocess.check_output([NVCC[0], "--version"], text=True)
+TOOLKIT = tuple(int(part) for part in re.findall(r"release (\d+)\.(\d+)", VERSION)[0])
+HAS_128_BITS = SM >= 90 and TOOLKIT >= (12, 3)
 SCOPE = {"Warp": "cta", "Block": "cta", "Cluster": "cluster" if SM >= 90 else "gpu", "Device": "gpu", "System": "sys"}
 ORDER = {"Relaxed": "relaxed", "Acquire": "acquire", "Release": "release", "AcqRel": "acq_rel", "SeqCst": "acquire"}
 
@@ -46,7 +50,7 @@ EXPECTED = {
     ("Add", "f16"): LOOP32,
     ("Add", "bf16"): LOOP32,
     ("Add", "f16x2"): since(60, native("add.noftz.f16x2"), ("emulated", ["cas.b32"])),
-    ("Add", "f32x4"): since(90, native("add.v4.f32"), ("derived", ["add.f32"])),
+    ("Add", "f32x4"): native("add.v4.f32") if SM >= 90 and TOOLKIT >= (12, 1) else ("derived", ["add.f32"]),
     ("Mul", "u64"): LOOP64,
     ("Min", "i32"): native("min.s32"),
     ("Min", "u64"): native("min.u64"),
@@ -71,13 +75,15 @@ EXPECTED = {
     ("Store", "f16"): native("u16"),
     ("Store", "u32"): native("u32"),
 }
-if SM >= 90:
+if HAS_128_BITS:
     EXPECTED |= {("Cas", "b128"): native("cas.b128"), ("Exch", "b128"): native("exch.b128")}
     EXPECTED |= {("Load", "b128"): native("b128"), ("Store", "b128"): native("b128")}
 
 SHARED = "auto* b = onAcc::shared<onAcc::Barrier<scope::Block>>(acc); auto* s = onAcc::shared<f32x4>(acc);"
 COPY = SHARED + "onAcc::memcpyAsync(acc, s, reinterpret_cast<f32x4*>(p), 1);"
 PIPELINE = "auto r = onAcc::shared<onAcc::Pipeline<2>>(acc)->start(acc); r.acquire(acc);"
+BULK_COPY = "cp.async.bulk.shared::" + ("cta" if TOOLKIT >= (12, 8) else "cluster")
+UNTRACED = "int own = 1; int* cells[] = {&own, p}; p[1] = onAcc::atomicAdd(acc, cells[*p], 1) + own;"
 # The body, an instruction, and the first architecture that must use it. No earlier one may.
 FEATURES = [
     ("onAcc::sync(acc, scope::warp);", "bar.warp.sync", 50),
@@ -93,11 +99,15 @@ FEATURES = [
     (SHARED + "b->init(acc, 3); b->arriveAndWait(acc);", "mbarrier.arrive.shared", 80),
     (SHARED + "b->waitParity(acc, 1);", "mbarrier.try_wait.parity", 90),
     (SHARED + "b->arriveAndDrop(acc);", "mbarrier.arrive_drop", 80),
+    (SHARED + "b->invalidate(acc);", "mbarrier.inval", 80),
     (COPY, "cp.async.cg.shared.global", 80),
     (COPY + "onAcc::waitCopies(acc);", "cp.async.wait_all", 80),
     (COPY + "b->arriveOnCopies(acc);", "cp.async.mbarrier.arrive.shared", 80),
     (COPY + "b->arriveOnCopiesNoInc(acc);", "cp.async.mbarrier.arrive.noinc", 80),
-    (SHARED + PIPELINE + "r.copy(acc, s, reinterpret_cast<f32x4*>(p), 1); r.commit(acc);", "cp.async.bulk", 90),
+    (SHARED + PIPELINE + "r.copy(acc, s, reinterpret_cast<f32x4*>(p), 1); r.commit(acc);", BULK_COPY, 90),
+    # A pointer from memory may lead anywhere: to another block's shared memory, or to the thread's own variable.
+    (UNTRACED, "atom.relaxed.gpu.add.u32", 90),
+    (UNTRACED, "isspacep.global", 50),
 ]
 
 
@@ -126,8 +136,6 @@ def fenced(probe: Atomic, instruction: str) -> list[str]:
 def check(tally: Tally, probe: Atomic, code: str) -> None:
     lowering, instructions = EXPECTED[probe.op, probe.type]
     tally.expect(probe.name + " claims", claim_of(code), lowering)
-    if probe.memory == "shared" and SM >= {"f16": 70, "bf16": 90}.get(probe.type, 1000) and probe.op == "Add":
-        lowering, instructions = native(f"add.noftz.{probe.type}")
     expected = [spelling(probe, instruction) for instruction in instructions]
     found = re.findall(r"\b((?:atom|red|fence|membar|(?:ld|st)\.(?:relaxed|acquire|release|volatile))\.[\w.]+)", code)
     if lowering == "native":
@@ -152,19 +160,23 @@ def main() -> None:
     source = "".join(probe.source for probe in sorted(probes))
     source += "".join(kernel(f"feature{i}", "int* p", body) for i, (body, _, _) in enumerate(FEATURES))
     source += f'#include "{ROOT}/benchmarks/compile/withCria.cpp"\n'
-    kernels = split(assemble(NVCC, source), r"^(?:\.\w+ )?\.entry (\w+)")
+    ptx = assemble(NVCC, source)
+    kernels = split(ptx, r"^(?:\.\w+ )?\.entry (\w+)")
 
     tally = Tally()
+    ptxas = [str(Path(NVCC[0]).with_name("ptxas")), f"-arch=sm_{SM}", "-O0", "-w", "-o", "/dev/null", "/dev/stdin"]
+    assembled = subprocess.run(ptxas, input=ptx, capture_output=True, text=True, check=False)
+    tally.expect("the assembler's complaints", (assembled.returncode, assembled.stderr), (0, ""))
     for probe in sorted(probes):
         check(tally, probe, kernels[probe.name])
     for i, (_, instruction, first) in enumerate(FEATURES):
         tally.expect(f"uses {instruction}", instruction in kernels[f"feature{i}"], SM >= first)
     tally.expect("a kernel's symbol", shown_name(kernels, "CountBytes"), "void cria::detail::run<CountBytes")
-    if SM < 90:
+    if not HAS_128_BITS:
         unguarded = kernel("wide", "b128* p", "onAcc::atomicExch(acc, p, p[1]);")
         errors = re.findall("error: (.*)", compile_to(NVCC, unguarded, Path("/dev/null")).stderr)
         tally.expect("an unguarded 16-byte atomic", ["16-byte atomics need sm_90" in error for error in errors], [True])
-    tally.finish(f"PTX for sm_{SM}")
+    tally.finish(f"PTX for sm_{SM}, CUDA {TOOLKIT[0]}.{TOOLKIT[1]}")
 
 
 main()

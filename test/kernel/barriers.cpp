@@ -56,11 +56,12 @@ DEVICE_TEST(Sync, OrdersAClusterOrRefusesIt) {
             ranks[6] = target::current == target::host || target::current.provides(target::sm90) ? 1 : 0;
     };
     ThreadSpec const spec{.blocks = 6, .clusterBlocks = 3};
-    if (after(queue, ThreadSpec{}, std::vector(7, 0U), rank)[6] == 0 ||
-        queue.device().properties().maxClusterBlocks == 1) {
+    // Only a kernel for an architecture without clusters may refuse them, whatever the runtime reports.
+    if (after(queue, ThreadSpec{}, std::vector(7, 0U), rank)[6] == 0) {
         EXPECT_ERROR(after(queue, spec, std::vector(7, 0U), rank), "3 blocks per cluster");
         return;
     }
+    ASSERT_GE(queue.device().properties().maxClusterBlocks, 8U);
     EXPECT_EQ(after(queue, spec, std::vector(7, 0U), rank), (std::vector<unsigned>{0, 1, 2, 0, 1, 2, 1}));
     EXPECT_ERROR(after(queue, ThreadSpec{.blocks = 7, .clusterBlocks = 3}, std::vector(7, 0U), rank), "7 blocks",
                  "clusters of 3");
@@ -76,9 +77,11 @@ DEVICE_TEST(Sync, OrdersTheLargestCooperativeGridAndRefusesOneMoreBlock) {
         spec.blocks = blocks;
         expectOrdered<scope::Device>(queue, spec, blocks * spec.threads);
     }
-    spec.blocks = most + 1;
-    EXPECT_ERROR(expectOrdered<scope::Device>(queue, spec, 1), std::to_string(most + 1) + " blocks",
-                 "can hold " + std::to_string(most));
+    // On gfx9 the runtime cannot tell the exact limit, so it promises less than it refuses.
+    bool const isExact = !queue.device().properties().architecture.starts_with("gfx9");
+    spec.blocks = isExact ? most + 1 : 2 * most + 1;
+    EXPECT_ERROR(expectOrdered<scope::Device>(queue, spec, 1), std::to_string(spec.blocks) + " blocks",
+                 "can hold " + (isExact ? std::to_string(most) : ""));
     EXPECT_ERROR(onHost::maxCooperativeBlocks(queue.device(), {.threads = 4096}, SyncAt<scope::Device>{},
                                               View<unsigned>{}, View<unsigned>{}, std::size_t{}),
                  "4096 threads");
@@ -99,6 +102,18 @@ DEVICE_TEST(Sync, CountsAndCombinesPredicates) {
         }
     };
     EXPECT_EQ(errorsIn(queue, ThreadSpec{.blocks = 3, .threads = 77}, kernel), 0U);
+}
+
+DEVICE_TEST(Sync, OrdersMemoryWhenItCountsOrCombines) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors, View<unsigned> slots) {
+        passAround(acc, errors, slots.data(), acc.threadIndex(), acc.threadsPerBlock(), [&](unsigned phase) {
+            if (phase % 3 == 0) onAcc::syncCount(acc, true);
+            else if (phase % 3 == 1) onAcc::syncAnd(acc, true);
+            else onAcc::syncOr(acc, true);
+        });
+    };
+    for (unsigned const threads : {20U, 150U})
+        EXPECT_EQ(errorsIn(queue, ThreadSpec{.threads = threads}, kernel, filled(queue, 2 * threads, 0U)), 0U);
 }
 
 DEVICE_TEST(Misuse, ThreadsThatReturnBeforeABarrierDoNotHangIt) {
@@ -155,6 +170,26 @@ void expectSplitPhases(Queue const& queue, ThreadSpec const& spec) {
 DEVICE_TEST(Barrier, OrdersManyPhasesOfABlockAndLetsThreadsDrop) {
     for (unsigned const threads : {1U, 45U, 300U})
         expectSplitPhases<scope::Block>(queue, {.blocks = 4, .threads = threads});
+}
+
+DEVICE_TEST(Barrier, CanBeInvalidatedAndStartAgainWithAnotherCount) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors, View<unsigned> slots) {
+        auto* const barrier = onAcc::shared<onAcc::Barrier<scope::Block>>(acc);
+        for (unsigned members = 128; members >= 64; members /= 2) {
+            if (acc.threadIndex() == 0) barrier->init(acc, members);
+            onAcc::sync(acc, scope::block);
+            if (acc.threadIndex() < members) {
+                barrier->arriveAndWait(acc); // leaves an odd number of phases behind
+                passAround(acc, errors, slots.data(), acc.threadIndex(), members, [&](unsigned phase) {
+                    barrier->arrive(acc);
+                    barrier->waitParity(acc, phase + 1);
+                });
+            }
+            onAcc::sync(acc, scope::block);
+            if (acc.threadIndex() == 0) barrier->invalidate(acc);
+        }
+    };
+    EXPECT_EQ(errorsIn(queue, ThreadSpec{.threads = 128}, kernel, filled(queue, 256, 0U)), 0U);
 }
 
 DEVICE_TEST(Barrier, OrdersManyPhasesOfAGridAndLetsThreadsDrop) {

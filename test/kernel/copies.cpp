@@ -94,6 +94,13 @@ struct ReverseTiles {
     CRIA_FN_ACC void operator()(Acc const& acc, View<Byte> out, View<Byte const> in, std::size_t tile,
                                 bool specialised) const {
         auto* const shared = onAcc::shared<Shared>(acc);
+        // A first life, which leaves a phase behind.
+        auto earlier = shared->pipeline.start(acc);
+        earlier.acquire(acc);
+        earlier.commit(acc);
+        earlier.wait(acc);
+        shared->pipeline.stop(acc);
+
         auto ring = specialised ? shared->pipeline.start(acc, 1) : shared->pipeline.start(acc);
         unsigned const firstConsumer = specialised ? onAcc::warp::size(acc) : 0;
         std::size_t const step = acc.blocksPerGrid() * tile;

@@ -59,6 +59,8 @@ struct Reductions {
     static CRIA_FN_ACC void check(Acc const& acc, View<unsigned> errors, LaneMask members, Mask... mask) {
         unsigned const lane = warp::lane(acc);
         int sum = 0;
+        int sumBefore = 0;
+        int leastSoFar = 0;
         int least = 1000;
         unsigned greatest = 0;
         int parity = 0;
@@ -66,7 +68,11 @@ struct Reductions {
         Affine before = total;
         for (unsigned other = 0; other < 64; ++other) {
             if (!members.test(other)) continue;
-            if (other == lane) before = total;
+            if (other == lane) {
+                before = total;
+                sumBefore = sum;
+                leastSoFar = math::min(least, valueOf(lane));
+            }
             total = Compose{}(total, affineOf(other));
             sum += valueOf(other);
             parity ^= valueOf(other);
@@ -75,6 +81,11 @@ struct Reductions {
         }
         int const own = valueOf(lane);
         expect(acc, errors, warp::reduce(acc, own, operation::Add{}, mask...) == sum);
+        expect(acc, errors, warp::reduce(acc, own, mask...) == sum);
+        expect(acc, errors, warp::reduce(acc, own * 0x1'0000'0001, mask...) == sum * 0x1'0000'0001);
+        expect(acc, errors, warp::inclusiveScan(acc, own, mask...) == sumBefore + own);
+        expect(acc, errors, warp::exclusiveScan(acc, own, 7, mask...) == 7 + sumBefore);
+        expect(acc, errors, warp::inclusiveScan(acc, static_cast<short>(own), operation::Min{}, mask...) == leastSoFar);
         expect(acc, errors, warp::reduce(acc, own, operation::Xor{}, mask...) == parity);
         expect(acc, errors, warp::reduce(acc, own, operation::Min{}, mask...) == least);
         expect(acc, errors, warp::reduce(acc, static_cast<unsigned>(own), operation::Max{}, mask...) == greatest);
@@ -117,5 +128,33 @@ void expectInWholeAndPartialWarps(Queue const& queue) {
 DEVICE_TEST(Warp, VotesAndMatchesCoverEveryLane) { expectInWholeAndPartialWarps<Votes>(queue); }
 DEVICE_TEST(Warp, ShufflesGiveALaneItsOwnValueWhenTheSourceIsAbsent) { expectInWholeAndPartialWarps<Shuffles>(queue); }
 DEVICE_TEST(Warp, ReductionsAndScansKeepTheOrderOfLanes) { expectInWholeAndPartialWarps<Reductions>(queue); }
+
+/// Rows of 16 lanes scan by doubling distances, and then runs of rows join.
+inline std::vector<float> scannedByRows(std::vector<float> values) {
+    for (std::size_t distance = 1; distance < 64; distance *= 2) {
+        for (std::size_t lane = values.size(); lane-- > 0;) {
+            if (distance < 16 && lane % 16 >= distance) values[lane] += values[lane - distance];
+            if (distance >= 16 && lane / distance % 2 == 1) values[lane] += values[lane / distance * distance - 1];
+        }
+    }
+    return values;
+}
+
+DEVICE_TEST(Warp, FloatingSumsHaveTheSameBitsOnEveryBackend) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<float> cells) {
+        float const own = cells[acc.threadIndex()];
+        cells[acc.threadIndex()] = warp::inclusiveScan(acc, own);
+        cells[acc.threadsPerBlock() + acc.threadIndex()] = warp::reduce(acc, own);
+    };
+    unsigned const size = queue.device().properties().warpSize;
+    for (unsigned const lanes : {3U, 23U, size - 1, size}) {
+        std::vector<float> cells;
+        for (unsigned lane = 0; lane < lanes; ++lane) cells.push_back(static_cast<float>(valueOf(lane)) / 7);
+        std::vector<float> expected = scannedByRows(cells);
+        cells.resize(2 * cells.size());
+        expected.resize(cells.size(), float{expected.back()});
+        EXPECT_EQ(after(queue, ThreadSpec{.threads = lanes}, cells, kernel), expected) << lanes;
+    }
+}
 
 } // namespace test

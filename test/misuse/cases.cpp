@@ -1,4 +1,5 @@
-// Each case must fail to compile, with exactly one error, which holds the sentence in its comment.
+// Each case must fail to compile, with exactly one error, which holds the sentence in its comment. One whose name
+// starts with Warned must compile, with exactly one such warning.
 // clang-format off
 #include <cria/cria.hpp>
 
@@ -25,6 +26,14 @@ struct Kernel {
         onAcc::atomicExch(acc, reinterpret_cast<Unaligned*>(cell), {1, 2});
 #elif defined(TruncatedValue) // cria: a floating value would be truncated in an integer cell
         onAcc::atomicAdd(acc, cell, 0.5);
+#elif defined(WarnedWideMin) // cria: this value is cut to the cell's narrower type
+        onAcc::atomicMin(acc, cell, std::int64_t{1} << 32);
+#elif defined(WarnedWideLimit) // cria: this value is cut to the cell's narrower type
+        onAcc::atomicOp<operation::Inc>(acc, cell, cells.size());
+#elif defined(WarnedWideCompare) // cria: this value is cut to the cell's narrower type
+        onAcc::atomicCas(acc, cell, cells.size(), 1);
+#elif defined(WarnedWideWait) // cria: this value is cut to the cell's narrower type
+        onAcc::atomicWait(acc, cell, cells.size());
 #elif defined(ConstCell) // cria: this atomic writes, so its pointer cannot be const
         onAcc::atomicAdd(acc, cells.constView().data(), 1);
 #elif defined(MissingValue) // cria: the value does not convert to the cell's type
@@ -43,12 +52,17 @@ struct Kernel {
         onAcc::atomicStore(acc, cell, 1, order::acquire);
 #elif defined(RelaxedFence) // cria: a relaxed fence orders nothing
         onAcc::memFence(acc, scope::device, order::relaxed);
+#elif defined(OrderedExactSum) // cria: an add to an ExactSum is relaxed
+        onAcc::atomicAdd(acc, reinterpret_cast<ExactSum<float>*>(cell), 1.0F, order::release);
 #elif defined(SystemSync) // cria: sync takes scope::warp, block, cluster or device
         onAcc::sync(acc, scope::system);
 #elif defined(BarrierAtWarpScope) // cria: a Barrier has scope::Block or scope::Device
         onAcc::Barrier<scope::Warp> barrier;
 #elif defined(HugeShared) // cria: shared<T> holds at most 48 KiB
         onAcc::shared<Pack<int, 20'000>>(acc);
+#else
+        onAcc::atomicAdd(acc, cell, cells.size()); // wraps alike, cut or not
+        onAcc::atomicMin(acc, reinterpret_cast<std::int8_t*>(cell), 3);
 #endif
     }
 };

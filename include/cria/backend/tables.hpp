@@ -27,12 +27,17 @@ struct Update {};
 
 enum class Memory {
     shared,
-    device, ///< global memory that hint::deviceMemory vouches for
-    any,    ///< global memory, which may be fine-grained or the host's
+    cluster, ///< the shared memory of another block of the cluster
+    device,  ///< global memory that hint::deviceMemory vouches for
+    any,     ///< global memory, which may be fine-grained or the host's
 };
 
-/// A row has `static T apply<Order>(acc, T* cell, operands...)`. `T` is a representation: a fixed-width integer
-/// (unsigned unless the sign matters), Bits128, a floating type, or a Pack of one.
+template <Memory Where>
+inline constexpr bool isGlobal = Where == Memory::device || Where == Memory::any;
+
+/// A row has `static T apply<Order>(acc, T* cell, operands...)`, whose result means nothing for a store. `T` is a
+/// representation: a fixed-width integer (unsigned unless the sign matters), Bits128, a floating type, or a Pack of
+/// one.
 template <class Op, class T, class Scope, Memory Where, class Target, class = void>
 struct BuiltinAtomic : NoBuiltin {};
 
@@ -51,7 +56,18 @@ struct Match {};
 struct ClampedShuffle {};
 enum class Shuffle { index, up, down, butterfly };
 
-/// Warp instructions beyond ballot and shuffle. `Kind` is Match, ClampedShuffle or an operation to reduce with.
+/// The rungs of a warp's scan have the distances 1, 2, 4 and so on. Within a row, a lane takes from the one so far
+/// below it. Beyond that, the upper half of each run of twice the distance takes from the last lane of the lower half.
+/// A table's row has `fromBelow<Distance>(word[, otherwise])` and `fromLane(word, lane)`.
+struct Ladder {
+    static constexpr unsigned row = 16;
+
+    static CRIA_DETAIL_ACC bool reaches(unsigned lane, unsigned distance) {
+        return distance < row ? lane % row >= distance : (lane & distance) != 0;
+    }
+};
+
+/// Warp instructions beyond ballot and shuffle. `Kind` is Match, ClampedShuffle, Ladder or an operation to reduce with.
 template <class Kind, class T, class Target, class = void>
 struct BuiltinWarp : NoBuiltin {};
 
@@ -75,6 +91,32 @@ template <class Op>
 inline constexpr bool isExtreme = isOneOf<Op, operation::Min, operation::Max>;
 template <class Op>
 inline constexpr bool isAccess = isOneOf<Op, operation::Load, operation::Store>;
+
+/// What Op leaves in a cell that held `old`. The operand of Update is the function.
+template <class Op, class T, class... Operands>
+CRIA_DETAIL_ACC T updated([[maybe_unused]] T old, Operands const&... operands) {
+    if constexpr (std::is_same_v<Op, Update>) return (operands(old), ...);
+    else if constexpr (std::is_same_v<Op, operation::Store>) return (operands, ...);
+    else return Op{}(old, operands...);
+}
+
+template <class Op, class T>
+    requires std::is_same_v<Op, operation::Cas>
+CRIA_DETAIL_ACC T updated(T old, T const& compare, T const& value) {
+    return old == compare ? value : old;
+}
+
+/// An atomic on a cell that no other thread can touch meanwhile. Its real type may be another than T.
+template <class Op, class T, class... Operands>
+CRIA_DETAIL_ACC T updateInPlace(T* cell, Operands const&... operands) {
+    T old;
+    __builtin_memcpy(&old, cell, sizeof old);
+    if constexpr (!std::is_same_v<Op, operation::Load>) {
+        T const next = updated<Op>(old, operands...);
+        __builtin_memcpy(cell, &next, sizeof next);
+    }
+    return old;
+}
 
 /// Uninitialised room for a T in shared memory, in whole words because a narrow atomic touches its word.
 template <class T>

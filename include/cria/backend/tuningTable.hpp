@@ -11,6 +11,7 @@ namespace cria::detail {
 namespace tuning {
 struct Cover;
 struct Waiting;
+struct Lanes;
 struct Combining;
 struct Turnstile;
 struct GridBarrier;
@@ -49,15 +50,27 @@ struct PortableTuning<tuning::Waiting> {
     static constexpr unsigned deviceBarrier = 256, lookBack = 100;
 };
 
+template <>
+struct PortableTuning<tuning::Lanes> {
+    /// Whether a whole warp is worth a copy of the code that combines lanes, with a constant mask.
+    static constexpr bool wholeWarpsApart = false;
+};
+
 /// When the lanes of a warp combine their atomics on a T.
 template <class T>
 struct PortableTuning<tuning::Combining, T> {
     /// The swaps that a lane tries by itself first.
     static constexpr int attemptsInShared = 8, attemptsInGlobal = 4;
-    /// In shared memory, the lanes that must share their neighbour's address for combining to pay.
-    static constexpr int crowdInShared = 12;
+    /// In shared memory: the lanes that must have lost all those, or must share their neighbour's address, for
+    /// combining to pay.
+    static constexpr int losersToCombine = 8;
+    static constexpr int crowdToFold = 8;
+    /// Whether one swap of cria's own beats the builtin in shared memory, while lanes seldom meet.
+    static constexpr bool swapsFirst = false;
     /// With more peers than this, going through all lanes is quicker than finding each peer.
     static constexpr unsigned fewPeers = 16;
+    /// The shuffles that are in flight then. Each takes a register.
+    static constexpr unsigned shufflesInShared = 4, shufflesInGlobal = 16;
 };
 
 template <>

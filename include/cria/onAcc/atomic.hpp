@@ -15,6 +15,19 @@ CRIA_DETAIL_ACC auto operandOf(Value value) {
     else return operation::Sub{}(Rep{0}, bitCast<Rep>(static_cast<T>(value)));
 }
 
+/// On a GPU the compiler settles these tests wherever it can trace the pointer.
+template <class Global, class Tags, class... Operands>
+CRIA_DETAIL_ACC auto runWhereItLies(Acc const& acc, typename Global::T* cell, Operands... operands) {
+    if (backend::isInGlobal(acc, cell)) return runRequest<Global, Tags>(acc, cell, operands...);
+    if (backend::isShared(acc, cell))
+        return runRequest<typename Global::template In<Memory::shared>, Tags>(acc, cell, operands...);
+    if constexpr (backend::hasClusterMemory) {
+        if (backend::isInCluster(acc, cell))
+            return runRequest<typename Global::template In<Memory::cluster>, Tags>(acc, cell, operands...);
+    }
+    return updateInPlace<typename Global::Op>(cell, operands...); // a thread's own variable
+}
+
 /// Every atomic call comes through here.
 template <class Op, class Tags, class Cell, class... Values>
 CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
@@ -24,25 +37,18 @@ CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
     if constexpr (!Rules::valid) {
         return *pointer;
     } else {
-        using Shared = RequestFor<Op, T, Tags, Memory::shared, backend::KernelTarget>;
         using Global = RequestFor<Op, T, Tags, Tags::global, backend::KernelTarget>;
         using Rep = typename Global::T;
         auto* const cell = reinterpret_cast<Rep*>(const_cast<T*>(pointer));
         CRIA_ASSERT(reinterpret_cast<std::uintptr_t>(cell) % alignof(Rep) == 0,
                     "an atomic's address must be aligned to its size");
 
-        // On a GPU the compiler settles isShared wherever it can trace the pointer.
         if constexpr (!isPossible<Global>) {
             // A GPU build's host pass reads kernels that it never compiles, so it refuses nothing.
             if constexpr (std::is_same_v<typename Global::TargetType, CurrentTarget>) requirePossible<Global>();
             return *pointer;
-        } else if constexpr (std::is_same_v<Op, operation::Store>) {
-            if (backend::isShared(acc, cell)) runRequest<Shared, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...);
-            else runRequest<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...);
         } else {
-            if (backend::isShared(acc, cell))
-                return bitCast<T>(runRequest<Shared, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
-            return bitCast<T>(runRequest<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
+            return bitCast<T>(runWhereItLies<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
         }
     }
 }
@@ -132,6 +138,38 @@ CRIA_DETAIL_ACC std::remove_cv_t<T> atomicWait(Acc const& acc, T* pointer, Value
         return *pointer;
     }
 }
+
+// An atomic that compares goes wrong without a word if its value was cut short. It may well fit, so these only warn.
+#define CRIA_DETAIL_WARNS \
+    [[deprecated("cria: this value is cut to the cell's narrower type before it is compared; convert it first")]]
+
+template <class Op, class T, class Value, class... Tags>
+    requires detail::CutToFit<Value, T> && detail::ordersValues<Op>
+CRIA_DETAIL_WARNS CRIA_DETAIL_ACC std::remove_cv_t<T> atomicOp(Acc const& acc, T* pointer, Value value, Tags... tags) {
+    return atomicOp<Op>(acc, pointer, static_cast<std::remove_cv_t<T>>(value), tags...);
+}
+
+template <class T, class Compare, class Value = std::remove_cv_t<T>, class... Tags>
+    requires detail::CutToFit<Compare, T>
+CRIA_DETAIL_WARNS CRIA_DETAIL_ACC std::remove_cv_t<T> atomicCas(Acc const& acc, T* pointer, Compare compare,
+                                                                Value value, Tags... tags) {
+    return atomicCas(acc, pointer, static_cast<std::remove_cv_t<T>>(compare), value, tags...);
+}
+
+#define CRIA_DETAIL_ATOMIC(name)                                                                        \
+    template <class T, class Value, class... Tags>                                                      \
+        requires detail::CutToFit<Value, T>                                                             \
+    CRIA_DETAIL_WARNS CRIA_DETAIL_ACC std::remove_cv_t<T> name(Acc const& acc, T* pointer, Value value, \
+                                                               Tags... tags) {                          \
+        return name(acc, pointer, static_cast<std::remove_cv_t<T>>(value), tags...);                    \
+    }
+CRIA_DETAIL_ATOMIC(atomicMin)
+CRIA_DETAIL_ATOMIC(atomicMax)
+CRIA_DETAIL_ATOMIC(atomicInc)
+CRIA_DETAIL_ATOMIC(atomicDec)
+CRIA_DETAIL_ATOMIC(atomicWait)
+#undef CRIA_DETAIL_ATOMIC
+#undef CRIA_DETAIL_WARNS
 
 template <class Scope, class Order = order::SeqCst>
 CRIA_DETAIL_ACC void memFence(Acc const& acc, Scope /*scope*/, Order /*order*/ = {}) {

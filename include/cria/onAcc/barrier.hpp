@@ -72,6 +72,13 @@ public:
         detail::SplitRow<Scope>::init(acc, words_, static_cast<unsigned>(threads));
     }
 
+    /// Ends its life, which has to come before a second `init` or any other use of its memory. One thread calls this,
+    /// once a sync has shown that all are done with it.
+    CRIA_DETAIL_ACC void invalidate([[maybe_unused]] Acc const& acc) {
+        if constexpr (requires { &detail::SplitRow<Scope>::invalidate; })
+            detail::SplitRow<Scope>::invalidate(acc, words_);
+    }
+
     /// Releases the thread's earlier writes.
     CRIA_DETAIL_ACC Token arrive(Acc const& acc) {
         Token token;

@@ -9,7 +9,7 @@ namespace cria::onAcc {
 /// ordered before the read, and no old value is returned.
 template <class T, class Value, class... Tags>
 CRIA_DETAIL_ACC void atomicAdd(Acc const& acc, ExactSum<T>* sum, Value term, Tags... tags) {
-    static_assert(!(detail::isOrder<Tags> || ...),
+    static_assert(detail::isRelaxed<typename detail::AtomicTags<Tags...>::Order>,
                   "cria: an add to an ExactSum is relaxed; order it with memFence or a barrier");
     auto const add = [&](unsigned limb, std::int64_t amount) {
         if (amount != 0) atomicAdd(acc, &sum->limbs[limb], amount, tags...);

@@ -83,15 +83,27 @@ public:
         Position head_, tail_;
     };
 
-    /// The whole block calls this once. Every thread both produces and consumes.
+    /// The whole block calls this first. Every thread both produces and consumes.
     CRIA_DETAIL_ACC Cursor start(Acc const& acc) { return open(acc, acc.threadsPerBlock(), acc.threadsPerBlock()); }
 
-    /// The whole block calls this once. The first warps only produce, and the others only consume.
+    /// The whole block calls this first. The first warps only produce, and the others only consume.
     CRIA_DETAIL_ACC Cursor start(Acc const& acc, unsigned producerWarps) {
         CRIA_ASSERT(producerWarps >= 1 && producerWarps < warp::count(acc),
                     "a Pipeline needs a producer warp and a consumer warp");
         unsigned const producers = producerWarps * warp::size(acc);
         return open(acc, producers, acc.threadsPerBlock() - producers);
+    }
+
+    /// The whole block calls this before a second `start` or any other use of the memory. It is a block barrier.
+    CRIA_DETAIL_ACC void stop(Acc const& acc) {
+        sync(acc, scope::block);
+        if (acc.threadIndex() == 0) {
+            for (unsigned stage = 0; stage < Stages; ++stage) {
+                filled_[stage].invalidate(acc);
+                drained_[stage].invalidate(acc);
+            }
+        }
+        sync(acc, scope::block);
     }
 
 private:

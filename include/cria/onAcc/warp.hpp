@@ -1,42 +1,9 @@
 #pragma once
 
-#include <cria/onAcc/detail/lanes.hpp>
+#include <cria/onAcc/detail/ladder.hpp>
 
 namespace cria {
 namespace detail {
-
-/// The lane to read from. It may lie outside the warp.
-template <Shuffle Mode>
-CRIA_DETAIL_ACC unsigned sourceLane(unsigned lane, unsigned n) {
-    if (n >= backend::maxWarpSize) return backend::maxWarpSize;
-    return Mode == Shuffle::index ? n : Mode == Shuffle::up ? lane - n : Mode == Shuffle::down ? lane + n : lane ^ n;
-}
-
-CRIA_DETAIL_ACC LaneMask existing(Acc const& acc, LaneMask lanes) {
-    return lanes & LaneMask::below(onAcc::warp::laneCount(acc));
-}
-
-template <Shuffle Mode, class T>
-CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n, LaneMask lanes) {
-    unsigned const lane = onAcc::warp::lane(acc);
-    unsigned const source = sourceLane<Mode>(lane, n);
-    return shuffleValue(acc, lanes, value, existing(acc, lanes).test(source) ? source : lane);
-}
-
-template <Shuffle Mode, class T, class Row = BuiltinWarp<ClampedShuffle, std::uint32_t, backend::KernelTarget>>
-CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n) {
-    unsigned const lanes = onAcc::warp::laneCount(acc);
-    if constexpr (Row::available) {
-        Words<T> parts{value};
-        CRIA_UNROLL()
-        for (std::uint32_t& word : parts.words) word = Row::template apply<Mode>(word, n, lanes - 1);
-        return parts.value();
-    } else {
-        unsigned const lane = onAcc::warp::lane(acc);
-        unsigned const source = sourceLane<Mode>(lane, n);
-        return shuffleValue(acc, allLanes(), value, source < lanes ? source : lane);
-    }
-}
 
 /// The builtin reduction for T, if T is a 32-bit integer under any name.
 template <class Op, class T>
@@ -97,31 +64,49 @@ CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes)
     return detail::shuffle<detail::Shuffle::butterfly>(acc, value, bits, lanes...);
 }
 
-// `op` must be associative. It need not commute: lower lanes stay on its left.
+// `op` must be associative. It need not commute: lower lanes stay on its left. Without one, these add.
 
+/// The values of the lanes up to the caller's own, combined.
 template <class T, class Op = operation::Add>
 CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op = {}) {
-    CRIA_UNROLL()
-    for (unsigned distance = 1; distance < size(acc); distance *= 2) {
-        T const lower = shflUp(acc, value, distance);
-        if (lane(acc) >= distance) value = op(lower, value);
-    }
-    return value;
+    return detail::scanWarp(acc, value, op);
 }
 
 template <class T, class Op>
 CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op, LaneMask lanes) {
-    return detail::scanPeers(acc, lanes, lanes, value, op);
+    return detail::scanPeers(acc, lanes, detail::wordOf(lanes), value, op).upToOwn;
 }
 
-template <class T, class Op = operation::Add, class... Mask>
-CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}, Mask... lanes) {
-    detail::MaskWord const earlier = detail::wordOf((lanesBelow(acc) & ... & lanes));
-    T const before = shfl(acc, inclusiveScan(acc, value, op, lanes...), detail::lastOf(earlier), lanes...);
-    return earlier != 0 ? static_cast<T>(op(init, before)) : init;
+template <class T>
+CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, LaneMask lanes) {
+    return inclusiveScan(acc, value, operation::Add{}, lanes);
 }
 
-/// Every lane gets the result.
+/// `init` and the values of the lanes below the caller's, combined.
+template <class T, class Op = operation::Add>
+CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}) {
+    T const before = shflUp(acc, inclusiveScan(acc, value, op), 1);
+    return lane(acc) != 0 ? static_cast<T>(op(init, before)) : init;
+}
+
+template <class T, class Op>
+CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op, LaneMask lanes) {
+    return detail::scanPeers(acc, lanes, detail::wordOf(lanes), value, op).beforeOwnFrom(init, op);
+}
+
+template <class T>
+CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, LaneMask lanes) {
+    return exclusiveScan(acc, value, init, operation::Add{}, lanes);
+}
+
+/// The values of all lanes, combined. Every lane gets the result.
+template <class T, class Op = operation::Add>
+CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op = {}) {
+    if constexpr (detail::ReduceRow<Op, T>::available)
+        return detail::ReduceRow<Op, T>::apply(detail::allLanes(), value);
+    else return detail::reduceWarp(acc, value, op);
+}
+
 template <class T, class Op>
 CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
     if constexpr (detail::ReduceRow<Op, T>::available) return detail::ReduceRow<Op, T>::apply(lanes, value);
@@ -130,21 +115,9 @@ CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
                                     detail::existing(acc, lanes).last());
 }
 
-template <class T, class Op = operation::Add>
-CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op = {}) {
-    if constexpr (detail::ReduceRow<Op, T>::available) {
-        return reduce(acc, value, op, detail::allLanes());
-    } else {
-        // Groups double in width. Every lane of one holds its result, and if any of them exists the first does.
-        CRIA_UNROLL()
-        for (unsigned width = 1; width < size(acc); width *= 2) {
-            unsigned const sibling = (lane(acc) ^ width) & ~(width - 1);
-            T const theirs = detail::shuffleValue(acc, detail::allLanes(), value, sibling);
-            bool const upper = (lane(acc) & width) != 0;
-            if (sibling < laneCount(acc)) value = op(upper ? theirs : value, upper ? value : theirs);
-        }
-        return value;
-    }
+template <class T>
+CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, LaneMask lanes) {
+    return reduce(acc, value, operation::Add{}, lanes);
 }
 
 } // namespace onAcc::warp

@@ -119,6 +119,17 @@
 #define CRIA_DETAIL_GFX 0x1200
 #endif
 
+// Whether waves have the architecture's usual width. SPIR-V is compiled before that is known.
+#if CRIA_IS_AMD && defined(__SPIRV__)
+#define CRIA_DETAIL_HAS_USUAL_WAVES 0
+#elif CRIA_DETAIL_GFX >= 0x1000 && __clang_major__ < 20
+#define CRIA_DETAIL_HAS_USUAL_WAVES (__AMDGCN_WAVEFRONT_SIZE__ != 64)
+#elif CRIA_DETAIL_GFX >= 0x1000
+#define CRIA_DETAIL_HAS_USUAL_WAVES __has_builtin(__builtin_amdgcn_ballot_w32)
+#else
+#define CRIA_DETAIL_HAS_USUAL_WAVES 1
+#endif
+
 // gfx909 and gfx90c are Vega parts, though their numbers lie among CDNA's.
 #define CRIA_DETAIL_IS_CDNA(gfx) ((gfx) == 0x908 || (gfx) == 0x90a || ((gfx) >= 0x940 && (gfx) < 0x1000))
 

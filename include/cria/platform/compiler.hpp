@@ -15,8 +15,9 @@
 #endif
 
 // A pointer's address space is known only once the library's code is inlined into the kernel.
-#define CRIA_DETAIL_ACC CRIA_FN_ACC inline __attribute__((always_inline))
-#define CRIA_DETAIL_HOST_ACC CRIA_FN_HOST_ACC inline __attribute__((always_inline))
+#define CRIA_DETAIL_INLINED __attribute__((always_inline))
+#define CRIA_DETAIL_ACC CRIA_FN_ACC inline CRIA_DETAIL_INLINED
+#define CRIA_DETAIL_HOST_ACC CRIA_FN_HOST_ACC inline CRIA_DETAIL_INLINED
 
 // Before version 22, clang hides a deduction guide from GPU code unless it is marked; from then on, marking it warns.
 #if defined(__clang__) && !defined(__NVCC__) && __clang_major__ < 22

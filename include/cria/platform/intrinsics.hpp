@@ -49,6 +49,23 @@ CRIA_DETAIL_HOST_ACC int trailingZeros(std::uint64_t bits) {
                    (return bits == 0 ? 64 : __builtin_ctzll(bits);))
 }
 
+/// `word` with the one or two bytes of `part` at `offset`, which is a multiple of their number.
+template <class Part>
+CRIA_DETAIL_HOST_ACC std::uint32_t insertBytes(std::uint32_t word, Part part, unsigned offset) {
+#if CRIA_IS_NVIDIA
+    // Each digit of the selector names a byte: 0 to 3 are the word's, and 4 and 5 the part's.
+    unsigned const selector =
+        sizeof(Part) == 2 ? 0x3254 + offset * ((0x5410 - 0x3254) / 2) : 0x3210 + ((4 - offset) << 4 * offset);
+    asm("{ .reg .b32 wide; mov.b32 wide, {%1, %1}; prmt.b32 %0, %0, wide, %2; }"
+        : "+r"(word)
+        : "h"(std::uint16_t{part}), "r"(selector));
+    return word;
+#else
+    std::uint32_t const mask = ((1U << 8 * sizeof(Part)) - 1) << 8 * offset;
+    return (word & ~mask) | std::uint32_t{part} << 8 * offset;
+#endif
+}
+
 /// The upper half of the 128-bit product.
 CRIA_DETAIL_HOST_ACC std::uint64_t multiplyHigh(std::uint64_t a, std::uint64_t b) {
     CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __umul64hi(a, b);),

@@ -22,6 +22,8 @@ unsigned syncThreads(bool vote);
 void together(std::uint64_t lanes);
 std::uint64_t ballot(bool vote);
 int permute(int byteAddress, int word);
+int updateDpp(int old, int word, int control, int rows, int banks, bool orZero);
+unsigned permuteAcrossRows(unsigned old, unsigned word, unsigned low, unsigned high, bool fetchInactive, bool orZero);
 
 template <class T, class Step>
 T update(T* cell, Step step) {
@@ -60,8 +62,12 @@ inline void sincospi(double x, double* sine, double* cosine) { sincos(M_PI * x, 
 #define CRIA_DETAIL_AMD_TOGETHER(lanes) simulator::together((lanes).bits())
 #define __builtin_amdgcn_ballot_w64 simulator::ballot
 #define __builtin_amdgcn_ds_bpermute simulator::permute
+#define __builtin_amdgcn_readlane(word, lane) simulator::permute(4 * (lane), word)
+#define __builtin_amdgcn_update_dpp simulator::updateDpp
+#define __builtin_amdgcn_permlanex16 simulator::permuteAcrossRows
 #define __builtin_amdgcn_wave_barrier() simulator::ballot(false)
 #define __builtin_amdgcn_is_shared(pointer) simulator::isShared((void const*)(pointer))
+#define __builtin_amdgcn_is_private(pointer) false // The host's atomics work on a stack too.
 #define __builtin_amdgcn_endpgm simulator::endProgram
 #define __builtin_amdgcn_s_sleep(cycles) simulator::yield()
 #define __builtin_amdgcn_fence(order, scope) __atomic_thread_fence(order)

@@ -20,24 +20,7 @@ struct PlainUpdate : Builtin {
     static CRIA_DETAIL_ACC T apply(Acc const& acc, T* cell, Operands... operands) {
         spendPatience<Op>(acc);
         if constexpr (isSeqCst<Order>) fence<scope::Block, Order>(acc);
-        T const old = loadReadOnly(cell);
-        if constexpr (!std::is_same_v<Op, operation::Load>) {
-            T const next = updated(old, operands...);
-            __builtin_memcpy(cell, &next, sizeof next);
-        }
-        return old;
-    }
-
-private:
-    template <class T>
-    static CRIA_DETAIL_ACC T updated([[maybe_unused]] T old, T value) {
-        if constexpr (std::is_same_v<Op, operation::Store>) return value;
-        else return Op{}(old, value);
-    }
-
-    template <class T>
-    static CRIA_DETAIL_ACC T updated(T old, T compare, T value) {
-        return old == compare ? value : old;
+        return updateInPlace<Op>(cell, operands...);
     }
 };
 

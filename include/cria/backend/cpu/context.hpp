@@ -13,6 +13,7 @@ using ConfiguredTargets = KnownTargets;
 inline constexpr unsigned maxWarpSize = 64;
 inline constexpr bool lanesRunTogether = false;
 inline constexpr bool atomicsTakeOrder = true;
+inline constexpr bool hasClusterMemory = false;
 
 /// What the compiler has an atomic for.
 template <class Op, class T>
@@ -51,6 +52,17 @@ CRIA_DETAIL_ACC bool isShared(Acc const& acc, void const* pointer) {
            cpu::sharedCapacity;
 }
 
+/// The host's atomics work on a thread's stack too.
+CRIA_DETAIL_ACC bool isInGlobal(Acc const& acc, void const* pointer) { return !isShared(acc, pointer); }
+
+CRIA_DETAIL_ACC bool isInCluster(Acc const& /*acc*/, void const* /*pointer*/) { return false; }
+
+/// 32 bits of an address. They tell apart the cells of shared memory, and nearby ones elsewhere.
+template <Memory Where>
+CRIA_DETAIL_ACC std::uint32_t lowAddress(void const* pointer) {
+    return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
+}
+
 template <class T, class Tag>
 inline char sharedKey; // Writable, so that no linker merges two of them.
 
@@ -67,5 +79,7 @@ CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
 }
 
 CRIA_DETAIL_ACC LaneMask activeLanes(Acc const& acc) { return LaneMask{1} << (acc.threadIndex() % warpSize(acc)); }
+
+CRIA_DETAIL_ACC LaneMask lanesLike(Acc const& /*acc*/, std::uint32_t /*word*/, unsigned /*source*/) { return {}; }
 
 } // namespace cria::detail::backend

@@ -32,6 +32,10 @@ struct BuiltinBarrier<SplitBarrier, scope::Block, Target, When<Target::provides(
                      : "memory");
     }
 
+    static CRIA_DETAIL_ACC void invalidate(Acc const& /*acc*/, void* word) {
+        asm volatile("mbarrier.inval.shared.b64 [%0];" : : "r"(backend::sharedAddress(word)) : "memory");
+    }
+
     static CRIA_DETAIL_ACC std::uint64_t arrive(Acc const& /*acc*/, void* word) {
         std::uint64_t state = 0;
         asm volatile("mbarrier.arrive.shared.b64 %0, [%1];"

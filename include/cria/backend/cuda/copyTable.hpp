@@ -39,6 +39,13 @@ struct BuiltinCopy<ThreadCopy, Target, When<Target::provides(target::sm80)>> : B
     }
 };
 
+// On sm_120 the form for a whole cluster becomes a call into the driver.
+#if CRIA_DETAIL_TOOLKIT >= 12080
+#define CRIA_DETAIL_PTX_BULK_COPY "cp.async.bulk.shared::cta"
+#else
+#define CRIA_DETAIL_PTX_BULK_COPY "cp.async.bulk.shared::cluster"
+#endif
+
 // Addresses and size are multiples of 16. The barrier's phase stays open until the bytes have landed.
 template <class Target>
 struct BuiltinCopy<BulkCopy, Target, When<Target::provides(target::sm90)>> : Builtin {
@@ -46,13 +53,14 @@ struct BuiltinCopy<BulkCopy, Target, When<Target::provides(target::sm90)>> : Bui
                                       void* barrier) {
         // The copy engine is another proxy: without the fence it could overtake the block's earlier writes to the
         // stage.
-        asm volatile("fence.proxy.async.shared::cta; mbarrier.expect_tx.shared.b64 [%3], %2; "
-                     "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+        asm volatile("fence.proxy.async.shared::cta; mbarrier.expect_tx.shared.b64 [%3], %2; " CRIA_DETAIL_PTX_BULK_COPY
+                     ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
                      :
                      : "r"(backend::sharedAddress(to)), "l"(__cvta_generic_to_global(from)), "r"(bytes),
                        "r"(backend::sharedAddress(barrier))
                      : "memory");
     }
 };
+#undef CRIA_DETAIL_PTX_BULK_COPY
 
 } // namespace cria::detail

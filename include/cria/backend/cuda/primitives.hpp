@@ -24,13 +24,36 @@ using ConfiguredTargets = KnownTargets;
 inline constexpr unsigned maxWarpSize = 32;
 inline constexpr bool capturesMayDiffer = false;
 inline constexpr bool atomicsTakeOrder = KernelTarget::provides(target::sm70);
+inline constexpr bool hasClusterMemory = CRIA_PROVIDES_SM_90;
+
+// The CUDA version whose PTX the compiler writes: 12010 for 12.1. clang 19 knows none after 12.5.
+#if defined(__NVCC__)
+#define CRIA_DETAIL_TOOLKIT (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+#elif __clang_major__ < 20 && CUDA_VERSION > 12050
+#define CRIA_DETAIL_TOOLKIT 12050
+#else
+#define CRIA_DETAIL_TOOLKIT CUDA_VERSION
+#endif
 
 CRIA_DETAIL_ACC unsigned warpSize(Acc const& /*acc*/) { return 32; }
 
 CRIA_DETAIL_ACC bool isShared(Acc const& /*acc*/, void const* pointer) { return __isShared(pointer) != 0; }
 
+CRIA_DETAIL_ACC bool isInGlobal(Acc const& /*acc*/, void const* pointer) { return __isGlobal(pointer) != 0; }
+
+CRIA_DETAIL_ACC bool isInCluster(Acc const& /*acc*/, [[maybe_unused]] void const* pointer) {
+    CRIA_IF_TARGET(CRIA_PROVIDES_SM_90, (return __isClusterShared(pointer) != 0;), (return false;))
+}
+
 CRIA_DETAIL_ACC std::uint32_t sharedAddress(void const* pointer) {
     return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
+}
+
+/// 32 bits of an address. They tell apart the cells of shared memory, and nearby ones elsewhere.
+template <Memory Where>
+CRIA_DETAIL_ACC std::uint32_t lowAddress(void const* pointer) {
+    if constexpr (Where == Memory::shared) return sharedAddress(pointer);
+    else return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
 }
 
 template <class Word>

@@ -10,15 +10,19 @@
 #define CRIA_DETAIL_PTX_WITH_SPACE(head, ...)             \
     if constexpr (Where == Memory::shared) {              \
         CRIA_DETAIL_PTX_EMIT(head ".shared", __VA_ARGS__) \
+    } else if constexpr (Where == Memory::cluster) {      \
+        CRIA_DETAIL_PTX_EMIT(head, __VA_ARGS__)           \
     } else {                                              \
         CRIA_DETAIL_PTX_EMIT(head ".global", __VA_ARGS__) \
     }
 #define CRIA_DETAIL_PTX_SCOPED(...) CRIA_DETAIL_PTX_WITH_SCOPE(CRIA_DETAIL_PTX_WITH_SPACE, __VA_ARGS__)
 
-#if CRIA_PROVIDES_SM_70 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1205
+#if CRIA_PROVIDES_SM_70 && defined(__NVCC__) && CRIA_DETAIL_TOOLKIT >= 12050
 // This nvcc takes text as an operand, which spares every file a thousand statements.
-#define CRIA_DETAIL_PTX_ATOM(operands, head, ...) \
-    asm volatile(head "%" #operands __VA_ARGS__, "C"(PtxQualifiers<Scope, Where, Semantics>::text) : "memory");
+#define CRIA_DETAIL_PTX_ATOM(operands, head, ...)                                                           \
+    asm volatile(head "%" #operands __VA_ARGS__, "C"(backend::PtxQualifiers<Scope, Where, Semantics>::text) \
+                 : "memor"                                                                                  \
+                   "y");
 #define CRIA_DETAIL_PTX_ACCESS CRIA_DETAIL_PTX_ATOM
 #elif CRIA_PROVIDES_SM_70
 #define CRIA_DETAIL_PTX_ATOM(operands, head, ...)            \
@@ -51,7 +55,9 @@ constexpr char qualifierAt(std::size_t at) {
     char const* const orders[] = {".relaxed", ".acquire", ".release", ".acq_rel"};
     char const* const scopes[] = {".cta", ".cta", CRIA_DETAIL_PTX_CLUSTER, ".gpu", ".sys"};
     char const* const parts[] = {orders[Semantics::acquires + 2 * Semantics::releases], scopes[Scope::width],
-                                 Where == Memory::shared ? ".shared" : ".global"};
+                                 Where == Memory::shared    ? ".shared"
+                                 : Where == Memory::cluster ? ""
+                                                            : ".global"};
     for (char const* part : parts)
         for (; *part != 0; ++part)
             if (at-- == 0) return *part;

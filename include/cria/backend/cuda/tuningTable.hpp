@@ -11,11 +11,19 @@ struct Tuning<tuning::Cover, void, Target> : PortableTuning<tuning::Cover> {
     static constexpr std::size_t waves = 128;
 };
 
-// atomic/
+// atomic/: ptxas checks a mask that it does not know before each run of shuffles, which costs Half add a fifth.
+template <class Target>
+struct Tuning<tuning::Lanes, void, Target> : PortableTuning<tuning::Lanes> {
+    static constexpr bool wholeWarpsApart = true;
+};
+
+// atomic/. In shared memory the builtin floating add is a loop that serves one lane of a bank in each turn. One plain
+// swap before it gains a tenth on 1024 cells, and folding from three meetings a sixth on 16.
 template <class T, class Target>
 struct Tuning<tuning::Combining, T, Target> : PortableTuning<tuning::Combining, T> {
-    static constexpr int attemptsInShared = 10, attemptsInGlobal = 6;
-    static constexpr int crowdInShared = 11;
+    static constexpr int attemptsInShared = 12, losersToCombine = 4;
+    static constexpr int attemptsInGlobal = 6, crowdToFold = sizeof(T) < 4 ? 2 : 3;
+    static constexpr bool swapsFirst = true;
     static constexpr unsigned fewPeers = 12;
 };
 

@@ -26,6 +26,13 @@ CRIA_DETAIL_ACC std::uint32_t shuffle(Acc const& /*acc*/, LaneMask lanes, std::u
     return __shfl_sync(memberMask(lanes), word, static_cast<int>(source));
 }
 
+/// The running lanes whose word equals that of the lane `source`, modulo 32. An absent lane's is arbitrary.
+/// With no branch between its steps no other lanes can join, so this alone does without memberMask and its cost.
+CRIA_DETAIL_ACC LaneMask lanesLike(Acc const& /*acc*/, std::uint32_t word, unsigned source) {
+    unsigned const lanes = __activemask();
+    return LaneMask{__ballot_sync(lanes, __shfl_sync(lanes, word, static_cast<int>(source)) == word ? 1 : 0)};
+}
+
 } // namespace backend
 
 // shfl gives a lane its own value if the source lies past a clamp, so a partial warp costs no further instruction.

@@ -18,6 +18,26 @@ struct BuiltinBarrier<WholeBarrier, scope::Warp, Target> : Builtin {
 };
 
 template <class Target>
-struct BuiltinBarrier<WholeBarrier, scope::Block, Target> : backend::SyncThreads {};
+struct BuiltinBarrier<WholeBarrier, scope::Block, Target> : Builtin {
+    static CRIA_DETAIL_ACC void sync(Acc const& acc) {
+        backend::SyncThreads::sync(acc);
+        backend::assumeMemoryChanged();
+    }
+    static CRIA_DETAIL_ACC unsigned count(Acc const& acc, bool vote) {
+        return fenced<backend::SyncThreads::count>(acc, vote);
+    }
+    static CRIA_DETAIL_ACC bool all(Acc const& acc, bool vote) { return fenced<backend::SyncThreads::all>(acc, vote); }
+    static CRIA_DETAIL_ACC bool any(Acc const& acc, bool vote) { return fenced<backend::SyncThreads::any>(acc, vote); }
+
+private:
+    // In a block of one wave, HIP's votes are no barrier.
+    template <auto Vote>
+    static CRIA_DETAIL_ACC auto fenced(Acc const& acc, bool vote) {
+        backend::fence<scope::Block, order::Release>(acc);
+        auto const result = Vote(acc, vote);
+        backend::fence<scope::Block, order::Acquire>(acc);
+        return result;
+    }
+};
 
 } // namespace cria::detail

@@ -35,27 +35,53 @@ inline constexpr bool capturesMayDiffer = true;
 /// Below sequential consistency, the order of a __hip_atomic_* call covers only the cell's own address space, so a
 /// release in LDS would not publish global writes. Fences cover both.
 inline constexpr bool atomicsTakeOrder = false;
+inline constexpr bool hasClusterMemory = false;
 
 CRIA_FN_HOST_ACC constexpr unsigned wavesPerSimd(unsigned threads, unsigned blocks) {
     return blocks == 0 ? 1 : ceilDiv(blocks * ceilDiv(threads, KernelTarget::warpSize), 4U);
 }
 
+#if CRIA_DETAIL_HAS_USUAL_WAVES
 CRIA_DETAIL_ACC unsigned warpSize(Acc const& /*acc*/) { return KernelTarget::warpSize; }
+#else
+// Calling a host function is an error only in the kernels that come to need it.
+unsigned lanesNeedANamedArchitectureAndItsOwnWaveSize();
+CRIA_DETAIL_HOST_ACC unsigned warpSize(Acc const& /*acc*/) {
+    return lanesNeedANamedArchitectureAndItsOwnWaveSize(); // cria: not amdgcnspirv, and not -mwavefrontsize64 on RDNA
+}
+#endif
 
 CRIA_DETAIL_ACC bool isShared(Acc const& /*acc*/, void const* pointer) {
     return __builtin_amdgcn_is_shared((__attribute__((address_space(0))) void const*)pointer);
 }
 
-/// There is no separate path: the compiler uses scalar loads by itself where it can.
+CRIA_DETAIL_ACC bool isInGlobal(Acc const& acc, void const* pointer) {
+    return !isShared(acc, pointer) &&
+           !__builtin_amdgcn_is_private((__attribute__((address_space(0))) void const*)pointer);
+}
+
+CRIA_DETAIL_ACC bool isInCluster(Acc const& /*acc*/, void const* /*pointer*/) { return false; }
+
+/// 32 bits of an address. They tell apart the cells of shared memory, and nearby ones elsewhere.
+template <Memory Where>
+CRIA_DETAIL_ACC std::uint32_t lowAddress(void const* pointer) {
+    return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
+}
+
+/// From the constant address space a load can be a scalar one, even after an acquire.
 template <class Word>
 CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
     Word word;
-    __builtin_memcpy(&word, pointer, sizeof word);
+    __builtin_memcpy(&word, (__attribute__((address_space(4))) Word const*)pointer, sizeof word);
     return word;
 }
 
+/// Follows everything that acquires. The compiler uses a scalar load wherever it sees no earlier write to the address,
+/// and does not count a fence or a barrier as one. But their invalidations do not reach the scalar cache.
+CRIA_DETAIL_ACC void assumeMemoryChanged() { asm volatile("" : : : "memory"); }
+
 template <class Scope, class Order>
-CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
+CRIA_DETAIL_ACC void bareFence() {
     // The builtin cannot take an order that depends on a template's parameter.
     if constexpr (isSeqCst<Order>) {
         CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_SEQ_CST)
@@ -66,6 +92,12 @@ CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
     } else {
         CRIA_DETAIL_AMD_WITH_SCOPE(__builtin_amdgcn_fence, __ATOMIC_ACQ_REL)
     }
+}
+
+template <class Scope, class Order>
+CRIA_DETAIL_ACC void fence(Acc const& /*acc*/) {
+    bareFence<Scope, Order>();
+    if constexpr (Order::acquires) assumeMemoryChanged();
 }
 
 /// Lets other waves run, for about this long. s_sleep counts in units of 64 cycles.

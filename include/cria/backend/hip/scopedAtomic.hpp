@@ -41,12 +41,15 @@ struct ScopedAtomic : Builtin {
     }
 
     template <class Order, class T>
-    static CRIA_DETAIL_ACC auto apply(Acc const& /*acc*/, T* cell, T value) {
+    static CRIA_DETAIL_ACC T apply(Acc const& /*acc*/, T* cell, T value) {
+        if constexpr (std::is_same_v<Op, operation::Store>) {
+            __hip_atomic_store(inSpace<Where>(cell), value, __ATOMIC_RELAXED, hipScope<Scope>);
+            return value;
+        }
 #define CRIA_DETAIL_ROW(Operation, builtin)                 \
     if constexpr (std::is_same_v<Op, operation::Operation>) \
         return builtin(inSpace<Where>(cell), value, __ATOMIC_RELAXED, hipScope<Scope>);
         CRIA_DETAIL_AMD_ON_ANY_MEMORY {
-            CRIA_DETAIL_ROW(Store, __hip_atomic_store)
             CRIA_DETAIL_ROW(Exch, __hip_atomic_exchange)
             CRIA_DETAIL_ROW(Add, __hip_atomic_fetch_add)
             CRIA_DETAIL_ROW(Min, __hip_atomic_fetch_min)

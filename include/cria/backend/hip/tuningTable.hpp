@@ -9,7 +9,8 @@ namespace cria::detail {
 template <class T, class Target>
 struct Tuning<tuning::Combining, T, Target, std::enable_if_t<Target::warpSize == 64>>
     : PortableTuning<tuning::Combining, T> {
-    static constexpr int crowdInShared = 24;
+    static constexpr int losersToCombine = 16;
+    static constexpr int crowdToFold = 16;
     static constexpr unsigned fewPeers = 32;
 };
 

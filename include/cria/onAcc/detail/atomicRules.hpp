@@ -72,11 +72,17 @@ struct AtomicRules {
     static_assert(storeOrdered, "cria: a store cannot acquire; use order::relaxed, release or seqCst");
 };
 
+/// A 64-bit integer that loses its upper half on the way into a T. An int is left alone, since a literal is one.
+template <class Value, class T>
+concept CutToFit = Integer<T> && Integer<Value> && sizeof(Value) > sizeof(T) && sizeof(Value) > sizeof(int);
+
+template <class Op>
+inline constexpr bool ordersValues = isExtreme<Op> || isOneOf<Op, operation::Inc, operation::Dec>;
+
 /// The type that the tables know T by. The sign of an integer is kept only where it changes the result.
 template <class Op, class T>
 constexpr auto representation() {
-    constexpr bool ordersValues = isExtreme<Op> || isOneOf<Op, operation::Inc, operation::Dec>;
-    if constexpr (Integer<T> && std::is_signed_v<T> && ordersValues) return std::make_signed_t<Bits<T>>{};
+    if constexpr (Integer<T> && std::is_signed_v<T> && ordersValues<Op>) return std::make_signed_t<Bits<T>>{};
     else if constexpr (Integer<T> || movesBits<Op>) return Bits<T>{};
     else return T{};
 }

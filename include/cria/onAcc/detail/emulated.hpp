@@ -1,76 +1,69 @@
 #pragma once
 
 #include <cria/onAcc/detail/atomicRules.hpp>
-#include <cria/onAcc/detail/request.hpp>
+#include <cria/onAcc/detail/steps.hpp>
 #include <cria/onAcc/detail/turnstile.hpp>
-#include <cria/onAcc/warp.hpp>
 
 namespace cria::detail {
 
-// A step maps a cell's old value to its new one. A portable step is plain data, which another lane can apply.
-
-template <class Op, class T>
-struct OperandStep {
-    static constexpr bool portable = true;
-    T operand;
-    CRIA_DETAIL_ACC T operator()(T old) const { return Op{}(old, operand); }
-};
-
-template <class T>
-struct CompareStep {
-    static constexpr bool portable = true;
-    T compare, value;
-    CRIA_DETAIL_ACC T operator()(T old) const { return old == compare ? value : old; }
-};
-
-/// A user's function may refer to its thread's own variables.
-template <class Value, class Function>
-struct UserStep {
-    static constexpr bool portable = false;
-    Function& function;
-    CRIA_DETAIL_ACC Bits<Value> operator()(Bits<Value> old) const {
-        return bitCast<Bits<Value>>(static_cast<Value>(function(bitCast<Value>(old))));
-    }
-};
+/// What the hardware swaps to change R's cell.
+template <class R, class T = typename R::T>
+using SwappedWord =
+    std::conditional_t<sizeof(T) >= 4 || R::template With<operation::Cas, Bits<T>>::isNative, Bits<T>, std::uint32_t>;
 
 /// The one compare-and-swap loop. It compares bits, so it ends on a NaN too.
 template <class R, class Order, class Step>
 class CasLoop {
     using T = typename R::T;
-    using Word = std::conditional_t<sizeof(T) >= 4 || R::template With<operation::Cas, Bits<T>>::isNative, Bits<T>,
-                                    std::uint32_t>;
-    using Place = CellInWord<T, Word>;
-    using Tuning = Tuned<tuning::Combining, T, typename R::TargetType>;
+    using Word = SwappedWord<R>;
+    using Place = CellInWord<T, Word, R::where>;
+    using Tuning = CombiningOf<R>;
 
 public:
     CRIA_DETAIL_ACC CasLoop(Acc const& acc, T* cell, Step step) : acc_{acc}, place_{cell}, step_{step}, seen_{load()} {}
 
     CRIA_DETAIL_ACC T run() {
-        if constexpr (backend::lanesRunTogether) {
-            // In global memory the look at the neighbours hides behind the load. In shared memory a retry is cheaper.
-            constexpr bool isShared = R::where == Memory::shared;
-            if (isShared || !crowded() || changesNothing()) {
-                for (int attempt = 0; attempt < (isShared ? Tuning::attemptsInShared : Tuning::attemptsInGlobal);
-                     ++attempt)
-                    if (tryAlone()) return place_.in(seen_);
-            }
-            if constexpr (isShared) return crowded() ? runTogether() : runAlone();
-            else return runTogether();
+        if constexpr (!combinesLanes<R>) {
+            return keepTrying();
+        } else if constexpr (R::where == Memory::shared) {
+            // A retry costs less here than a look at the neighbours.
+            if (triesAlone<Tuning::attemptsInShared>()) return old();
+            return countOnes(wordOf(backend::activeLanes(acc_))) >= Tuning::losersToCombine ? runTogether()
+                                                                                            : keepTrying();
         } else {
-            return runAlone();
+            // The look at the neighbours hides behind the load.
+            bool const isAlone = !isCrowdedInGlobal(acc_, place_.word()) || changesNothing();
+            return isAlone && triesAlone<Tuning::attemptsInGlobal>() ? old() : runTogether();
         }
     }
 
+    CRIA_DETAIL_ACC T runAlone() { return triesAlone<Tuning::attemptsInShared>() ? old() : keepTrying(); }
+
+    CRIA_DETAIL_ACC bool tryAlone() {
+        Word const expected = seen_;
+        seen_ = swapIn(next());
+        return seen_ == expected;
+    }
+
+    /// What the cell held before a swap that succeeded.
+    [[nodiscard]] CRIA_DETAIL_ACC T old() const { return place_.in(seen_); }
+
 private:
-    CRIA_DETAIL_ACC T runAlone() {
+    // A loop that polls lets the lanes of a warp drift apart, which one that is unrolled does not.
+    template <int Attempts>
+    CRIA_DETAIL_ACC bool triesAlone() {
+        CRIA_UNROLL()
+        for (int attempt = 0; attempt < Attempts; ++attempt)
+            if (tryAlone()) return true;
+        return false;
+    }
+
+    CRIA_DETAIL_ACC T keepTrying() {
         while (!tryAlone()) {}
-        return place_.in(seen_);
+        return old();
     }
 
     [[nodiscard]] CRIA_DETAIL_ACC Word load() const { return builtin<R, operation::Load>(acc_, place_.word()); }
-    [[nodiscard]] CRIA_DETAIL_ACC bool crowded() const {
-        return isCrowded<R>(acc_, backend::activeLanes(acc_), place_.word());
-    }
     [[nodiscard]] CRIA_DETAIL_ACC Word next() const { return place_.replaced(seen_, step_(place_.in(seen_))); }
 
     // Worth asking before lanes combine only where it is often so.
@@ -80,51 +73,21 @@ private:
         else return false;
     }
 
-    /// Returns what the word held. A relaxed update that changes nothing need not write.
+    /// Returns what the word held. A relaxed update that changes nothing need not write, but a sum seldom does that.
     [[nodiscard]] CRIA_DETAIL_ACC Word swapIn(Word word) const {
-        if (isRelaxed<Order> && word == seen_) return seen_;
+        if (isRelaxed<Order> && !std::is_same_v<typename R::Op, operation::Add> && word == seen_) return seen_;
         return builtin<R, operation::Cas, Order>(acc_, place_.word(), seen_, word);
     }
 
-    CRIA_DETAIL_ACC bool tryAlone() {
-        Word const expected = seen_;
-        seen_ = swapIn(next());
-        return seen_ == expected;
-    }
-
-    /// Applies the steps of `peers` to `value` in lane order, which keeps floating sums serial. Sets `own` to the
-    /// value before the caller's step.
-    CRIA_DETAIL_ACC T applyInTurn(LaneMask lanes, MaskWord peers, unsigned rounds, T value, T& own) const {
-        auto const turn = [&](unsigned source, bool isPeer) {
-            bool const isOwn = isPeer && source == onAcc::warp::lane(acc_);
-            if (isOwn) own = value;
-            T stepped = value;
-            // A portable step's shuffle does not depend on the value, so several overlap.
-            if constexpr (Step::portable) stepped = shuffleValue(acc_, lanes, step_, source)(value);
-            else stepped = shuffleValue(acc_, lanes, isOwn ? step_(value) : value, source);
-            if (isPeer) value = stepped;
-        };
-        if (Step::portable && rounds > Tuning::fewPeers) {
-            CRIA_UNROLL(16)
-            for (unsigned source = 0; source < onAcc::warp::size(acc_); ++source)
-                turn(source, (peers >> source & 1U) != 0);
-        } else {
-            // Unrolled by hand, since clang will not split a loop that holds shuffles. A spare turn does nothing.
-            constexpr unsigned stride = Step::portable ? 2 : 1;
-            CRIA_UNROLL(1)
-            for (unsigned round = 0; round < rounds; round += stride) {
-                CRIA_UNROLL()
-                for (unsigned i = 0; i < stride; ++i, peers &= peers - 1) turn(firstOf(peers), peers != 0);
-            }
-        }
-        return value;
+    CRIA_DETAIL_ACC T runTogether() {
+        return withLanes(acc_, backend::activeLanes(acc_),
+                         [&](LaneMask lanes) CRIA_DETAIL_INLINED { return runTogether(lanes); });
     }
 
     /// The lanes that aim at one word make one swap, through their first. All lanes stay until the last is done,
     /// so none ever waits for a lane that lockstep has masked off.
-    CRIA_DETAIL_ACC T runTogether() {
+    CRIA_DETAIL_ACC T runTogether(LaneMask lanes) {
         using WarpBarrier = BuiltinBarrier<WholeBarrier, scope::Warp, backend::KernelTarget>;
-        LaneMask const lanes = backend::activeLanes(acc_);
         MaskWord const wordPeers = wordOf(matchWord(acc_, lanes, addressKey<R::where>(place_.word())));
         unsigned const leader = firstOf(wordPeers);
 
@@ -135,10 +98,10 @@ private:
             cells[rank] = Place::cellsPerWord == 1
                               ? wordPeers
                               : wordPeers & wordOf(backend::ballot(acc_, lanes, place_.rank() == rank));
-            if (place_.rank() == rank) cellPeers = cells[rank];
+            // Not by rank: the compiler would index the array, and so put it in memory.
+            if ((cells[rank] >> onAcc::warp::lane(acc_) & 1U) != 0) cellPeers = cells[rank];
         }
-        auto const rounds =
-            onAcc::warp::reduce(acc_, static_cast<unsigned>(countOnes(cellPeers)), operation::Max{}, lanes);
+        PeerSteps<R, Step> const steps{acc_, lanes, cellPeers, step_};
 
         // The leader releases and acquires for its peers.
         if constexpr (Order::releases) WarpBarrier::sync(acc_, lanes);
@@ -154,7 +117,7 @@ private:
             unsigned nanoseconds = turnstile.swapNanoseconds;
             if (swappers) {
                 Word const base = shuffleValue(acc_, lanes, seen_, leader);
-                T const last = applyInTurn(lanes, swappers.test(leader) ? cellPeers : 0, rounds, place_.in(base), old);
+                T const last = steps.apply(acc_, lanes, swappers.test(leader), place_.in(base), old);
                 combined = mergeCells(lanes, cells, base, place_.replaced(base, last));
             } else {
                 nanoseconds = onAcc::warp::reduce(acc_, leading ? turnstile.nanosecondsToNextLook() : ~0U,

@@ -49,6 +49,39 @@ CRIA_DETAIL_ACC T shuffleValue(Acc const& acc, LaneMask lanes, T const& value, u
     return parts.value();
 }
 
+/// The lane to read from. It may lie outside the warp.
+template <Shuffle Mode>
+CRIA_DETAIL_ACC unsigned sourceLane(unsigned lane, unsigned n) {
+    if (n >= backend::maxWarpSize) return backend::maxWarpSize;
+    return Mode == Shuffle::index ? n : Mode == Shuffle::up ? lane - n : Mode == Shuffle::down ? lane + n : lane ^ n;
+}
+
+CRIA_DETAIL_ACC LaneMask existing(Acc const& acc, LaneMask lanes) {
+    return lanes & LaneMask::below(onAcc::warp::laneCount(acc));
+}
+
+template <Shuffle Mode, class T>
+CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n, LaneMask lanes) {
+    unsigned const lane = onAcc::warp::lane(acc);
+    unsigned const source = sourceLane<Mode>(lane, n);
+    return shuffleValue(acc, lanes, value, existing(acc, lanes).test(source) ? source : lane);
+}
+
+template <Shuffle Mode, class T, class Row = BuiltinWarp<ClampedShuffle, std::uint32_t, backend::KernelTarget>>
+CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n) {
+    unsigned const lanes = onAcc::warp::laneCount(acc);
+    if constexpr (Row::available) {
+        Words<T> parts{value};
+        CRIA_UNROLL()
+        for (std::uint32_t& word : parts.words) word = Row::template apply<Mode>(word, n, lanes - 1);
+        return parts.value();
+    } else {
+        unsigned const lane = onAcc::warp::lane(acc);
+        unsigned const source = sourceLane<Mode>(lane, n);
+        return shuffleValue(acc, allLanes(), value, source < lanes ? source : lane);
+    }
+}
+
 /// Those of `lanes` that hold the same bits as the caller.
 template <class Word>
 CRIA_DETAIL_ACC LaneMask matchWord(Acc const& acc, LaneMask lanes, Word word) {
@@ -67,43 +100,47 @@ CRIA_DETAIL_ACC LaneMask matchWord(Acc const& acc, LaneMask lanes, Word word) {
     }
 }
 
-/// What tells addresses apart. Shared memory is small, and matching 32 bits is quicker.
-template <Memory Where>
-CRIA_DETAIL_ACC auto addressKey(void const* address) {
-    return static_cast<std::conditional_t<Where == Memory::shared, std::uint32_t, std::uint64_t>>(
-        reinterpret_cast<std::uintptr_t>(address));
-}
+CRIA_DETAIL_ACC LaneMask wholeWarp(Acc const& acc) { return LaneMask::below(onAcc::warp::size(acc)); }
 
-/// An inclusive scan within each of the disjoint groups of `peers` that make up `lanes`, by pointer jumping.
-template <class T, class Op>
-CRIA_DETAIL_ACC T scanPeers(Acc const& acc, LaneMask lanes, LaneMask peers, T value, Op op) {
-    constexpr unsigned none = ~0U;
-    unsigned previous = lastOf(wordOf(peers & onAcc::warp::lanesBelow(acc)));
-    while (backend::ballot(acc, lanes, previous != none)) {
-        T const theirs = shuffleValue(acc, lanes, value, previous);
-        unsigned const further = backend::shuffle(acc, lanes, previous, previous);
-        if (previous != none) {
-            value = op(theirs, value);
-            previous = further;
-        }
+/// Returns use(lanes). Where a mask that is known at compile time is cheaper, a whole warp gets its own copy of `use`.
+template <class Use>
+CRIA_DETAIL_ACC auto withLanes([[maybe_unused]] Acc const& acc, LaneMask lanes, Use use) {
+    if constexpr (Tuned<tuning::Lanes, void, backend::KernelTarget>::wholeWarpsApart) {
+        if (lanes == wholeWarp(acc)) [[likely]]
+            return use(wholeWarp(acc));
     }
-    return value;
+    return use(lanes);
 }
 
-/// A cheap guess, the same for all `lanes`, at whether combining them pays: each looks at its neighbours' addresses.
-/// In global memory any meeting counts. Shared memory is so fast that most lanes have to meet.
-template <class R>
-CRIA_DETAIL_ACC bool isCrowded(Acc const& acc, LaneMask lanes, void const* address) {
-    auto const low = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(address));
-    auto const meets = [&](unsigned distance) {
-        return backend::shuffle(acc, lanes, low, (onAcc::warp::lane(acc) + distance) & (onAcc::warp::size(acc) - 1)) ==
-               low;
-    };
-    bool const first = meets(1);
-    if constexpr (R::where == Memory::shared)
-        return countOnes(wordOf(backend::ballot(acc, lanes, first))) >=
-               Tuned<tuning::Combining, typename R::T, typename R::TargetType>::crowdInShared;
-    else return static_cast<bool>(backend::ballot(acc, lanes, meets(2) || first));
+template <class T>
+struct Scanned {
+    T upToOwn;
+    T beforeOwn; ///< unless the lane is its group's first
+    bool isFirst;
+
+    /// `init`, followed by all that comes before the lane's own value.
+    template <class Op>
+    [[nodiscard]] CRIA_DETAIL_ACC T beforeOwnFrom(T init, Op op) const {
+        return isFirst ? init : static_cast<T>(op(init, beforeOwn));
+    }
+};
+
+/// A scan within each of the disjoint groups of `peers` that make up `lanes`. Runs of peers double in length: the
+/// upper half of each takes the total of the lower half from its last lane (Sklansky, 1960).
+template <class T, class Op>
+CRIA_DETAIL_ACC Scanned<T> scanPeers(Acc const& acc, LaneMask lanes, MaskWord peers, T value, Op op) {
+    MaskWord const earlier = peers & wordOf(onAcc::warp::lanesBelow(acc));
+    auto const rank = static_cast<unsigned>(countOnes(earlier));
+    Scanned<T> scanned{value, value, earlier == 0};
+    for (unsigned half = 1;; half *= 2) {
+        bool const isUpper = (rank & half) != 0;
+        MaskWord const uppers = wordOf(backend::ballot(acc, lanes, isUpper));
+        if (uppers == 0) return scanned;
+        T const lower = shuffleValue(acc, lanes, scanned.upToOwn, lastOf(earlier & ~uppers));
+        if (!isUpper) continue;
+        scanned.upToOwn = op(lower, scanned.upToOwn);
+        scanned.beforeOwn = (rank & (half - 1)) == 0 ? lower : static_cast<T>(op(lower, scanned.beforeOwn));
+    }
 }
 
 } // namespace cria::detail

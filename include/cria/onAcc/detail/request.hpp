@@ -14,6 +14,8 @@ struct Request {
     using Row = BuiltinAtomic<Op, T, Scope, Where, Target>;
     template <class OtherOp, class OtherT = T, class OtherScope = Scope>
     using With = Request<OtherOp, OtherT, OtherScope, Where, Target>;
+    template <Memory Elsewhere>
+    using In = Request<Op, T, Scope, Elsewhere, Target>;
 
     static constexpr Memory where = Where;
     static constexpr bool isNative = Row::available && !SwitchedOff<Op, T, Scope, Where, Target>::value;
@@ -39,13 +41,10 @@ struct Native {
             using Scope = typename R::Scope;
             if constexpr (Order::releases)
                 backend::fence<Scope, std::conditional_t<isSeqCst<Order>, Order, order::Release>>(acc);
-            if constexpr (std::is_same_v<typename R::Op, operation::Store>) {
-                R::Row::template apply<order::Relaxed>(acc, cell, operands...);
-            } else {
-                auto const old = R::Row::template apply<order::Relaxed>(acc, cell, operands...);
-                if constexpr (Order::acquires) backend::fence<Scope, order::Acquire>(acc);
-                return old;
-            }
+            auto const old = R::Row::template apply<order::Relaxed>(acc, cell, operands...);
+            if constexpr (Order::acquires && !std::is_same_v<typename R::Op, operation::Store>)
+                backend::fence<Scope, order::Acquire>(acc);
+            return old;
         }
     }
 };
@@ -57,13 +56,13 @@ CRIA_DETAIL_ACC auto builtin(Acc const& acc, T* cell, Operands... operands) {
 }
 
 /// A cell within the aligned Word that the hardware can update, which may be the cell itself. Little-endian.
-template <class T, class Word>
+template <class T, class Word, Memory Where>
 class CellInWord {
 public:
     static constexpr unsigned cellsPerWord = sizeof(Word) / sizeof(T); // NOLINT(bugprone-sizeof-expression)
 
     CRIA_DETAIL_ACC explicit CellInWord(T* cell)
-        : offset_{cellsPerWord == 1 ? 0 : static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(cell) % sizeof(Word))},
+        : offset_{cellsPerWord == 1 ? 0 : backend::lowAddress<Where>(cell) % unsigned{sizeof(Word)}},
           word_{reinterpret_cast<Word*>(reinterpret_cast<char*>(cell) - offset_)} {}
 
     [[nodiscard]] CRIA_DETAIL_ACC Word* word() const { return word_; }
@@ -75,12 +74,8 @@ public:
     }
 
     [[nodiscard]] CRIA_DETAIL_ACC Word replaced([[maybe_unused]] Word word, T value) const {
-        if constexpr (cellsPerWord == 1) {
-            return bitCast<Word>(value);
-        } else {
-            Word const mask = ((Word{1} << 8 * sizeof(T)) - 1) << 8 * offset_;
-            return (word & ~mask) | Word{bitCast<Bits<T>>(value)} << 8 * offset_;
-        }
+        if constexpr (cellsPerWord == 1) return bitCast<Word>(value);
+        else return insertBytes(word, bitCast<Bits<T>>(value), offset_);
     }
 
 private:

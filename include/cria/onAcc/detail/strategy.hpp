@@ -58,52 +58,56 @@ struct ByHalves {
     }
 };
 
-/// Whether hint::contended changes anything. Shared memory's own integer atomics outrun any folding.
-template <class R, class Order>
-inline constexpr bool foldsLanes =
-    backend::lanesRunTogether && isRelaxed<Order> && !isPack<typename R::T> &&
-    (isExtreme<typename R::Op> || isBitwise<typename R::Op> || std::is_same_v<typename R::Op, operation::Add>) &&
-    (R::where != Memory::shared ||
-     (std::is_same_v<typename R::Op, operation::Add> && (Floating<typename R::T> || sizeof(typename R::T) != 4)));
-
-/// hint::contended: the lanes that aim at one cell make one update, through their last.
-template <class R, class T>
-CRIA_DETAIL_ACC T foldLanes(Acc const& acc, T* cell, T value) {
+/// Whether lanes fold their operands. Shared memory's own 32-bit atomics outrun the test for a crowd. An integer sum is
+/// the same in any grouping, so where it would be a loop there, it needs no hint.
+template <class R, class Tags>
+inline constexpr bool foldsLanes = [] {
     using Op = typename R::Op;
-    LaneMask const lanes = backend::activeLanes(acc);
-    if (!isCrowded<R>(acc, lanes, cell)) return StrategyOf<R>::template run<R, order::Relaxed>(acc, cell, value);
+    using T = typename R::T;
+    constexpr bool adds = std::is_same_v<Op, operation::Add>;
+    if constexpr (!combinesLanes<R> || !isRelaxed<typename Tags::Order> || isPack<T>) return false;
+    else if constexpr (R::where != Memory::shared) return Tags::contended && (adds || isExtreme<Op> || isBitwise<Op>);
+    else if constexpr (Integer<T> && sizeof(T) < 4) return adds;
+    else return Tags::contended && adds && (Floating<T> || sizeof(T) == 8);
+}();
 
-    LaneMask const peers = matchWord(acc, lanes, addressKey<R::where>(cell));
-    MaskWord const earlier = wordOf(peers & onAcc::warp::lanesBelow(acc));
-    unsigned const last = lastOf(wordOf(peers));
-    T const upToOwn = scanPeers(acc, lanes, peers, value, Op{});
-    T old = value;
-    if (onAcc::warp::lane(acc) == last) old = StrategyOf<R>::template run<R, order::Relaxed>(acc, cell, upToOwn);
-    T const beforeOwn = shuffleValue(acc, lanes, upToOwn, lastOf(earlier));
-    old = shuffleValue(acc, lanes, old, last);
-    return earlier != 0 ? Op{}(old, beforeOwn) : old;
-}
-
-template <class Op, class T>
-CRIA_DETAIL_ACC bool surelyLoses(T held, T value) {
-    return (std::is_same_v<Op, operation::Max> ? value < held : held < value) ||
-           bitCast<Bits<T>>(held) == bitCast<Bits<T>>(value);
+template <class R, class T>
+CRIA_DETAIL_ACC T runFolded(Acc const& acc, T* cell, T value) {
+    using Loop = CasLoop<R, order::Relaxed, OperandStep<typename R::Op, T>>;
+    auto const update = [&](T operand) CRIA_DETAIL_INLINED {
+        if constexpr (R::where == Memory::shared && !R::isNative) return Loop{acc, cell, {operand}}.runAlone();
+        else return StrategyOf<R>::template run<R, order::Relaxed>(acc, cell, operand);
+    };
+    if constexpr (R::where != Memory::shared) {
+        if (isCrowdedInGlobal(acc, cell)) return foldLanes<R>(acc, cell, value, update);
+    } else {
+        MaskWord const crowd = meetings<R::where>(acc, CellInWord<T, SwappedWord<R>, R::where>{cell}.word());
+        if (crowd != 0) {
+            if (countOnes(crowd) >= CombiningOf<R>::crowdToFold) return foldLanes<R>(acc, cell, value, update);
+        } else if constexpr (CombiningOf<R>::swapsFirst && R::isNative) {
+            if (Loop loop{acc, cell, {value}}; loop.tryAlone()) return loop.old();
+        }
+    }
+    return update(value);
 }
 
 template <class R, class Tags, class... Operands>
-CRIA_DETAIL_ACC auto runRequest(Acc const& acc, typename R::T* cell, Operands... operands) {
+CRIA_DETAIL_ACC typename R::T runRequest(Acc const& acc, typename R::T* cell, Operands... operands) {
     using Order = typename Tags::Order;
     using T = typename R::T;
     // A relaxed min or max that would lose need not write. The CAS loop looks first anyway.
     constexpr bool hinted = Tags::contended && backend::lanesRunTogether;
     if constexpr (isExtreme<typename R::Op> && isRelaxed<Order> && (hinted || std::is_same_v<StrategyOf<R>, Derived>)) {
         // Block scope may be served by the nearest cache. A stale value is one that the cell once held.
-        using Near =
-            typename R::template With<operation::Load, T, std::conditional_t<hinted, scope::Block, typename R::Scope>>;
-        auto const seen = bitCast<T>(builtin<Near, operation::Load>(acc, reinterpret_cast<Bits<T>*>(cell)));
-        if (surelyLoses<typename R::Op>(seen, operands...)) return seen;
+        constexpr bool near = hinted && R::where != Memory::cluster;
+        using Look =
+            typename R::template With<operation::Load, T, std::conditional_t<near, scope::Block, typename R::Scope>>;
+        auto const seen = bitCast<T>(builtin<Look, operation::Load>(acc, reinterpret_cast<Bits<T>*>(cell)));
+        T const value = (operands, ...);
+        if (std::is_same_v<typename R::Op, operation::Max> ? value < seen : seen < value) return seen;
+        if (bitCast<Bits<T>>(value) == bitCast<Bits<T>>(seen)) return seen;
     }
-    if constexpr (Tags::contended && foldsLanes<R, Order>) return foldLanes<R>(acc, cell, operands...);
+    if constexpr (foldsLanes<R, Tags>) return runFolded<R>(acc, cell, operands...);
     else return StrategyOf<R>::template run<R, Order>(acc, cell, operands...);
 }
 
@@ -117,9 +121,8 @@ inline constexpr bool isPossible = !std::is_same_v<StrategyOf<R>, NoneFound>;
 
 template <class R>
 CRIA_FN_HOST_ACC constexpr bool requirePossible() {
-    static_assert(
-        isPossible<R>,
-        "cria: 16-byte atomics need sm_90 or the CPU; guard this call with CRIA_IF_TARGET or target::current");
+    static_assert(isPossible<R>, "cria: 16-byte atomics need sm_90 and CUDA 12.3 (12.4 at system scope), or the CPU; "
+                                 "guard this call with CRIA_IF_TARGET or target::current");
     return isPossible<R>;
 }
 

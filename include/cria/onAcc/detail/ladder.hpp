@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cria/onAcc/detail/identity.hpp>
+#include <cria/onAcc/detail/lanes.hpp>
+
+// The scan and the reduction of all of a warp's lanes. Every backend groups the operands alike, so floating results
+// have the same bits on all of them.
+namespace cria::detail {
+
+using LadderRow = BuiltinWarp<Ladder, std::uint32_t, backend::KernelTarget>;
+
+/// What a lane makes of a rung that has nothing for it.
+enum class Idle {
+    skips,
+    takesIdentity, ///< so that the move and the operation can be one instruction
+    takesAnything, ///< likewise, where only the last lane of a whole warp matters
+};
+
+template <unsigned Distance, Idle Idlers, class Op, class T, class Row = LadderRow>
+CRIA_DETAIL_ACC T fromBelow([[maybe_unused]] Acc const& acc, T const& value) {
+    if constexpr (Row::available) {
+        Words<T> parts{value};
+        CRIA_UNROLL()
+        for (std::size_t i = 0; i < parts.count; ++i) {
+            if constexpr (Idlers == Idle::takesIdentity)
+                parts.words[i] =
+                    Row::template fromBelow<Distance>(parts.words[i], Words<T>{identityOf<Op, T>()}.words[i]);
+            else parts.words[i] = Row::template fromBelow<Distance>(parts.words[i]);
+        }
+        return parts.value();
+    } else if constexpr (Distance < Ladder::row) {
+        return shuffle<Shuffle::up>(acc, value, Distance);
+    } else {
+        return shuffleValue(acc, allLanes(), value, (onAcc::warp::lane(acc) & ~(Distance - 1)) - 1);
+    }
+}
+
+template <Idle Idlers, unsigned Distance = 1, class T, class Op>
+CRIA_DETAIL_ACC T climb([[maybe_unused]] Acc const& acc, T value, [[maybe_unused]] Op op) {
+    if constexpr (Distance < backend::maxWarpSize) {
+        if (Distance < onAcc::warp::size(acc)) {
+            T const lower = fromBelow<Distance, Idlers, Op>(acc, value);
+            if (Idlers != Idle::skips || Ladder::reaches(onAcc::warp::lane(acc), Distance)) value = op(lower, value);
+            return climb<Idlers, 2 * Distance>(acc, value, op);
+        }
+    }
+    return value;
+}
+
+template <class T, class Op>
+CRIA_DETAIL_ACC T scanWarp(Acc const& acc, T value, Op op) {
+    constexpr bool fuses = LadderRow::available && Integer<T> && hasIdentity<Op, T>;
+    return climb<fuses ? Idle::takesIdentity : Idle::skips>(acc, value, op);
+}
+
+/// The last lane of a whole warp's scan has combined a balanced tree, as the quicker ways here do.
+template <class T, class Op, class Row = LadderRow>
+CRIA_DETAIL_ACC T reduceWarp(Acc const& acc, T value, Op op) {
+    if constexpr (Row::available) {
+        auto const fromLane = [](T const& held, unsigned lane) {
+            Words<T> parts{held};
+            CRIA_UNROLL()
+            for (std::uint32_t& word : parts.words) word = Row::fromLane(word, lane);
+            return parts.value();
+        };
+        LaneMask const lanes = backend::ballot(acc, allLanes(), true);
+        auto const scanned = [&] { return fromLane(scanWarp(acc, value, op), lanes.count() - 1); };
+        if constexpr (hasIdentity<Op, T>) {
+            T const total = fromLane(climb<Idle::takesAnything>(acc, value, op), onAcc::warp::size(acc) - 1);
+            return __builtin_expect(lanes == wholeWarp(acc), 1) ? total : scanned();
+        } else {
+            return scanned();
+        }
+    } else {
+        unsigned const lanes = onAcc::warp::laneCount(acc);
+        if (lanes != onAcc::warp::size(acc)) [[unlikely]]
+            return shuffleValue(acc, allLanes(), scanWarp(acc, value, op), lanes - 1);
+        CRIA_UNROLL()
+        for (unsigned width = 1; width < onAcc::warp::size(acc); width *= 2) {
+            T const theirs = shuffleValue(acc, allLanes(), value, onAcc::warp::lane(acc) ^ width);
+            bool const upper = (onAcc::warp::lane(acc) & width) != 0;
+            value = op(upper ? theirs : value, upper ? value : theirs);
+        }
+        return value;
+    }
+}
+
+} // namespace cria::detail
