@@ -35,6 +35,8 @@ stepCpu() {
     configure cpu "${strict[@]}"
     buildAndTest cpu
     test/scripts/programs.sh build/cpu
+    quietly cmake --build build/cpu --target fuzz
+    build/cpu/test/fuzz/fuzz --gtest_brief=1
 }
 
 stepGpu() {

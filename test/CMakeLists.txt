@@ -32,6 +32,7 @@ elseif(criaBackend STREQUAL "check")
 endif()
 
 add_subdirectory(check)
+add_subdirectory(fuzz)
 if(criaBackend MATCHES "^(cuda|hip)$")
   add_subdirectory(interop)
 endif()

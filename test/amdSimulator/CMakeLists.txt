@@ -22,8 +22,9 @@ endfunction()
 
 set(architectures gfx90a gfx1100)
 set(widths 64 32)
-foreach(architecture lanes IN ZIP_LISTS architectures widths)
-  simulate(${architecture} ${architecture} ${suiteSources} ../algo/reference.cpp)
+set(fuzzed Half Double) # The CPU's own backends combine no lanes.
+foreach(architecture lanes type IN ZIP_LISTS architectures widths fuzzed)
+  simulate(${architecture} ${architecture} ${suiteSources} ../algo/reference.cpp ../fuzz/plan.cpp ../fuzz/with${type}.cpp)
   gtest_discover_tests(${architecture} TEST_PREFIX ${architecture}. TEST_FILTER ${filter}
     PROPERTIES TIMEOUT 300 ENVIRONMENT CRIA_WARP_SIZE=${lanes})
 endforeach()
