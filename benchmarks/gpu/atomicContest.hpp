@@ -62,6 +62,12 @@ struct WithCria {
     }
 };
 
+/// Keeps the GPU busy until the host has enqueued what is timed, so that a short run does not include its launch.
+template <class = void>
+__global__ void idle() {
+    for (long long const start = clock64(); clock64() - start < 100'000;) {}
+}
+
 struct Goals {
     double at[4];                            ///< for 1, 16, 1024 and 2^20 cells
     unsigned updatesLog2[4]{24, 24, 24, 24}; ///< fewer where a baseline would take minutes
@@ -81,7 +87,10 @@ void compareAtomics(std::string const& name, Goals goals) {
                     auto const cells = onHost::alloc<T>(queue, spread.cells);
                     auto const sink = onHost::alloc<unsigned>(queue, 1);
                     unsigned const blocks = std::min(spread.updates / 256, multiprocessors(queue) * 8);
-                    auto const reset = [=] { onHost::fill(queue, cells, T{}); };
+                    auto const reset = [=] {
+                        onHost::fill(queue, cells, T{});
+                        launch(queue, idle<>, 1, 1);
+                    };
                     auto const ours = [=] {
                         queue.enqueue(ThreadSpec{.blocks = blocks, .threads = 256}, UpdateWithCria<T, Kind, Ours>{},
                                       cells.data(), spread, sink.data());
@@ -91,11 +100,12 @@ void compareAtomics(std::string const& name, Goals goals) {
                             queue, [=] { launch(queue, kernel, blocks, 256, cells.data(), spread, sink.data()); },
                             reset);
                     };
-                    return Contest{1e-9 * spread.updates,
-                                   "G updates/s",
-                                   onQueue(queue, ours, reset),
-                                   {{Theirs::name, theirs(updateByHand<T, Kind, Theirs>)}...},
-                                   spread.cells >= 1024 && goals.updatesLog2[column] == 24 ? 9 : 3};
+                    return Contest{
+                        1e-9 * spread.updates,
+                        "G updates/s",
+                        onQueue(queue, ours, reset),
+                        {{Theirs::name, theirs(updateByHand<T, Kind, Theirs>)}...},
+                        Kind == Form::inShared || (spread.cells >= 1024 && goals.updatesLog2[column] == 24) ? 9 : 3};
                 });
     }
 }

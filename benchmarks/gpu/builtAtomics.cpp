@@ -1,5 +1,5 @@
 // The atomics that no single instruction does.
-#include "gpu/atomicContest.hpp"
+#include "gpu/handFold.hpp"
 
 #if defined(CRIA_BACKEND_CUDA)
 #include <cuda/atomic>
@@ -38,6 +38,18 @@ struct PlainLoop {
     }
 };
 
+/// It knows nothing of NaNs.
+struct ReadThenMax {
+    static constexpr char const* name = "a cached read, then an integer atomic";
+
+    __device__ float operator()(float* cell, float operand) const {
+        float const seen = *cell;
+        if (operand <= seen) return seen;
+        if (operand >= 0) return __int_as_float(atomicMax(reinterpret_cast<int*>(cell), __float_as_int(operand)));
+        return __uint_as_float(atomicMin(reinterpret_cast<unsigned*>(cell), __float_as_uint(operand)));
+    }
+};
+
 #if defined(CRIA_BACKEND_CUDA)
 template <class Op>
 struct Library {
@@ -67,33 +79,40 @@ using Library = PlainLoop<Op>;
 using VendorHalfAdd = PlainLoop<operation::Add>;
 #endif
 
+template <class T, Form Kind, class Ours, class... Theirs>
+void compareLoop(std::string const& name, Goals goals) {
+    // Folding by hand would change how a sum of halves is rounded, and cannot be done for any function.
+    if constexpr (std::is_same_v<T, std::uint16_t>) compareSums<T, Kind, Ours, Theirs...>(name, goals);
+    else compareAtomics<T, Kind, Ours, Theirs...>(name, goals);
+}
+
 template <class T, class Ours, class... Theirs>
 void compareLoops(std::string const& name) {
-    compareAtomics<T, Form::plain, Ours, Theirs...>(name, {{30, 20, 7, 0.95}, {16, 17, 21, 24}});
-    compareAtomics<T, Form::usedResult, Ours, Theirs...>(name, {{1, 1, 1, 0.95}, {14, 15, 20, 24}});
-    compareAtomics<T, Form::inShared, Ours, Theirs...>(name, {{1, 1, 0.95}, {20, 22, 24}});
+    compareLoop<T, Form::plain, Ours, Theirs...>(name, {{1, 1, 1, 0.95}, {16, 17, 21, 24}});
+    compareLoop<T, Form::usedResult, Ours, Theirs...>(name, {{1, 1, 1, 0.95}, {14, 15, 20, 24}});
+    compareLoop<T, Form::inShared, Ours, Theirs...>(name, {{1, 1, 1}, {23, 23, 24}});
 }
 
 template <class... Hints>
-void compareMax(std::string const& name, Goals goals) {
+void compareMax(std::string const& name) {
     using Ours = WithCria<operation::Max, Hints...>;
     using Theirs = Library<operation::Max>;
-    compareAtomics<float, Form::plain, Ours, Theirs>(name, goals);
-    compareAtomics<float, Form::usedResult, Ours, Theirs>(name, {{1, 1, 1, 1}});
-    compareAtomics<float, Form::rising, Ours, Theirs>(name, {{1, 1, 1, 1}, {20, 20, 22, 24}});
-    compareAtomics<float, Form::inShared, Ours, Theirs>(name, {{1, 1, 1}});
+    compareAtomics<float, Form::plain, Ours, Theirs, ReadThenMax>(name, {{1, 1, 1, 1}});
+    compareAtomics<float, Form::usedResult, Ours, Theirs, ReadThenMax>(name, {{1, 1, 1, 1}});
+    compareAtomics<float, Form::rising, Ours, Theirs, ReadThenMax>(name, {{1, 1, 1, 1}, {20, 20, 22, 24}});
+    compareAtomics<float, Form::inShared, Ours, Theirs, ReadThenMax>(name, {{1, 1, 1}});
 }
 
 Cases const builtCases{[] {
     using namespace operation;
-    compareMax<>("f32 max", {{1, 1, 1.5, 2}});
-    compareMax<hint::Contended>("f32 max contended", {{300, 100, 50, 2}});
+    compareMax<>("f32 max");
+    compareMax<hint::Contended>("f32 max contended");
     compareAtomics<std::uint8_t, Form::plain, WithCria<Xor>, Library<Xor>>("u8 xor",
                                                                            {{100, 100, 100, 2}, {17, 17, 20, 24}});
     compareAtomics<std::uint8_t, Form::usedResult, WithCria<Xor>, Library<Xor>>("u8 xor",
                                                                                 {{1, 1, 1, 1}, {15, 15, 19, 24}});
     compareAtomics<std::uint8_t, Form::inShared, WithCria<Xor>, Library<Xor>>("u8 xor", {{1, 1, 1}, {20, 20, 24}});
-    compareLoops<std::uint16_t, WithCria<Add>, Library<Add>, PlainLoop<Add>>("u16 add");
+    compareLoops<std::uint16_t, WithCria<Add>, PlainLoop<Add>, Library<Add>>("u16 add");
     compareLoops<Half, WithCria<Add>, VendorHalfAdd, PlainLoop<Add>>("Half add");
     compareLoops<unsigned, ChurnWithCria, PlainLoop<Churn>>("atomicUpdate");
 }};

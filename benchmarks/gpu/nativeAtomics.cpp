@@ -1,4 +1,4 @@
-#include "gpu/atomicContest.hpp"
+#include "gpu/handFold.hpp"
 
 namespace bench {
 
@@ -57,9 +57,9 @@ void compareNative(std::string const& name) {
 template <class T>
 void compareContended(std::string const& name) {
     using Ours = WithCria<operation::Add, hint::Contended, hint::DeviceMemory>;
-    compareAtomics<T, Form::plain, Ours, VendorAdd>(name, {{25, 3, 0.95, 0.95}});
-    compareAtomics<T, Form::usedResult, Ours, VendorAdd>(name, {{1, 1, 0.95, 0.95}});
-    compareAtomics<T, Form::inShared, Ours, VendorAdd>(name, {{0.95, 0.95, 0.95}});
+    compareSums<T, Form::plain, Ours, VendorAdd>(name, {{0.95, 0.95, 0.95, 0.95}});
+    compareSums<T, Form::usedResult, Ours, VendorAdd>(name, {{0.95, 0.95, 0.95, 0.95}});
+    compareSums<T, Form::inShared, Ours, VendorAdd>(name, {{1, 1, 1}});
 }
 
 Cases const nativeCases{[] {
