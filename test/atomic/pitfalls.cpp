@@ -128,6 +128,18 @@ DEVICE_TEST(PackAdd, IsAtomicForEachElement) {
     expectPackSums<BFloat16, 4>(queue);
 }
 
+struct SubtractDownToZero {
+    CRIA_FN_HOST_ACC unsigned operator()(unsigned old, unsigned amount) const {
+        return old > amount ? old - amount : 0;
+    }
+};
+
+DEVICE_TEST(AtomicOp, AppliesAUsersOperationOneOperandAtATime) {
+    auto const kernel = []
+        CRIA_FN_ACC(Acc const& acc, View<unsigned> cell) { onAcc::atomicOp<SubtractDownToZero>(acc, cell.data(), 1U); };
+    EXPECT_EQ(after(queue, ThreadSpec{.threads = 64}, std::vector{100U}, kernel)[0], 36U);
+}
+
 /// Only the caller can tell where the cell lies.
 template <class T>
 [[gnu::noinline]] CRIA_FN_ACC T riseTo20(Acc const& acc, T* cell) {

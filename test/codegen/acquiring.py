@@ -27,7 +27,10 @@ ACQUIRES = [
 VOTES = [f"onAcc::{name}(acc, threadIdx.x < 9);" for name in ("syncCount", "syncAnd", "syncOr")]
 READ = "p[128 + threadIdx.x] = p[64];"
 # These show that the rule can see a scalar load, and that data which nobody writes still gets one.
-SCALAR = ["onAcc::atomicLoad(acc, p);" + READ, "onAcc::sync(acc, scope::block); p[threadIdx.x] = onAcc::loadReadOnly(acc, p + 999);"]
+SCALAR = [
+    "onAcc::atomicLoad(acc, p);" + READ,
+    "onAcc::sync(acc, scope::block); p[threadIdx.x] = onAcc::loadReadOnly(acc, p + 999);",
+]
 # The device's barrier needs a real launch, and so do the algorithms with their look-back.
 LAUNCHED = ["AcrossTheGrid", "4Scan", "6CopyIf"]
 

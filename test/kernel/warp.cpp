@@ -84,6 +84,10 @@ struct Reductions {
         expect(acc, errors, warp::reduce(acc, own, mask...) == sum);
         expect(acc, errors, warp::reduce(acc, own * 0x1'0000'0001, mask...) == sum * 0x1'0000'0001);
         expect(acc, errors, warp::inclusiveScan(acc, own, mask...) == sumBefore + own);
+        expect(acc, errors, warp::exclusiveScan(acc, own, 7, {}, mask...) == 7 + sumBefore);
+        if constexpr (sizeof...(Mask) == 0)
+            expect(acc, errors,
+                   warp::reduce(acc, own, {}) == sum && warp::inclusiveScan(acc, own, {}) == sumBefore + own);
         expect(acc, errors, warp::exclusiveScan(acc, own, 7, mask...) == 7 + sumBefore);
         expect(acc, errors, warp::inclusiveScan(acc, static_cast<short>(own), operation::Min{}, mask...) == leastSoFar);
         expect(acc, errors, warp::reduce(acc, own, operation::Xor{}, mask...) == parity);

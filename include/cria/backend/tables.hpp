@@ -92,6 +92,10 @@ inline constexpr bool isExtreme = isOneOf<Op, operation::Min, operation::Max>;
 template <class Op>
 inline constexpr bool isAccess = isOneOf<Op, operation::Load, operation::Store>;
 
+CRIA_DETAIL_ACC std::uint32_t lowBits(void const* pointer) {
+    return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
+}
+
 /// What Op leaves in a cell that held `old`. The operand of Update is the function.
 template <class Op, class T, class... Operands>
 CRIA_DETAIL_ACC T updated([[maybe_unused]] T old, Operands const&... operands) {
@@ -112,7 +116,7 @@ CRIA_DETAIL_ACC T updateInPlace(T* cell, Operands const&... operands) {
     T old;
     __builtin_memcpy(&old, cell, sizeof old);
     if constexpr (!std::is_same_v<Op, operation::Load>) {
-        T const next = updated<Op>(old, operands...);
+        T const next = detail::updated<Op>(old, operands...);
         __builtin_memcpy(cell, &next, sizeof next);
     }
     return old;

@@ -25,7 +25,7 @@ CRIA_DETAIL_ACC auto runWhereItLies(Acc const& acc, typename Global::T* cell, Op
         if (backend::isInCluster(acc, cell))
             return runRequest<typename Global::template In<Memory::cluster>, Tags>(acc, cell, operands...);
     }
-    return updateInPlace<typename Global::Op>(cell, operands...); // a thread's own variable
+    return detail::updateInPlace<typename Global::Op>(cell, operands...); // a thread's own variable
 }
 
 /// Every atomic call comes through here.
@@ -48,7 +48,7 @@ CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
             if constexpr (std::is_same_v<typename Global::TargetType, CurrentTarget>) requirePossible<Global>();
             return *pointer;
         } else {
-            return bitCast<T>(runWhereItLies<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
+            return bitCast<T>(detail::runWhereItLies<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
         }
     }
 }

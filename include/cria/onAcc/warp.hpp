@@ -13,6 +13,10 @@ using ReduceRow =
                                    std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, void>,
                 backend::KernelTarget>;
 
+/// A mask in the place of an operation is deduced, so that `{}` there stays the default operation.
+template <class T>
+concept IsLaneMask = std::is_same_v<T, LaneMask>;
+
 } // namespace detail
 
 /// All existing lanes of the warp take part, or those of a trailing LaneMask. Nothing here orders memory.
@@ -77,26 +81,25 @@ CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op, LaneMask lanes) 
     return detail::scanPeers(acc, lanes, detail::wordOf(lanes), value, op).upToOwn;
 }
 
-template <class T>
-CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, LaneMask lanes) {
-    return inclusiveScan(acc, value, operation::Add{}, lanes);
+template <class T, detail::IsLaneMask Mask>
+CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Mask lanes) {
+    return warp::inclusiveScan(acc, value, operation::Add{}, lanes);
 }
 
 /// `init` and the values of the lanes below the caller's, combined.
-template <class T, class Op = operation::Add>
-CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}) {
-    T const before = shflUp(acc, inclusiveScan(acc, value, op), 1);
-    return lane(acc) != 0 ? static_cast<T>(op(init, before)) : init;
+template <class T, class Op = operation::Add, class... Mask>
+CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}, Mask... lanes) {
+    if constexpr (sizeof...(Mask) == 0) {
+        T const before = warp::shflUp(acc, detail::scanWarp(acc, value, op), 1);
+        return lane(acc) != 0 ? static_cast<T>(op(init, before)) : init;
+    } else {
+        return detail::scanPeers(acc, lanes..., detail::wordOf(lanes...), value, op).beforeOwnFrom(init, op);
+    }
 }
 
-template <class T, class Op>
-CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op, LaneMask lanes) {
-    return detail::scanPeers(acc, lanes, detail::wordOf(lanes), value, op).beforeOwnFrom(init, op);
-}
-
-template <class T>
-CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, LaneMask lanes) {
-    return exclusiveScan(acc, value, init, operation::Add{}, lanes);
+template <class T, detail::IsLaneMask Mask>
+CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Mask lanes) {
+    return warp::exclusiveScan(acc, value, init, operation::Add{}, lanes);
 }
 
 /// The values of all lanes, combined. Every lane gets the result.
@@ -115,9 +118,9 @@ CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
                                     detail::existing(acc, lanes).last());
 }
 
-template <class T>
-CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, LaneMask lanes) {
-    return reduce(acc, value, operation::Add{}, lanes);
+template <class T, detail::IsLaneMask Mask>
+CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Mask lanes) {
+    return warp::reduce(acc, value, operation::Add{}, lanes);
 }
 
 } // namespace onAcc::warp

@@ -57,11 +57,7 @@ CRIA_DETAIL_ACC bool isInGlobal(Acc const& acc, void const* pointer) { return !i
 
 CRIA_DETAIL_ACC bool isInCluster(Acc const& /*acc*/, void const* /*pointer*/) { return false; }
 
-/// 32 bits of an address. They tell apart the cells of shared memory, and nearby ones elsewhere.
-template <Memory Where>
-CRIA_DETAIL_ACC std::uint32_t lowAddress(void const* pointer) {
-    return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
-}
+CRIA_DETAIL_ACC std::uint32_t sharedAddress(void const* pointer) { return lowBits(pointer); }
 
 template <class T, class Tag>
 inline char sharedKey; // Writable, so that no linker merges two of them.

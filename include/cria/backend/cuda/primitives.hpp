@@ -49,13 +49,6 @@ CRIA_DETAIL_ACC std::uint32_t sharedAddress(void const* pointer) {
     return static_cast<std::uint32_t>(__cvta_generic_to_shared(pointer));
 }
 
-/// 32 bits of an address. They tell apart the cells of shared memory, and nearby ones elsewhere.
-template <Memory Where>
-CRIA_DETAIL_ACC std::uint32_t lowAddress(void const* pointer) {
-    if constexpr (Where == Memory::shared) return sharedAddress(pointer);
-    else return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
-}
-
 template <class Word>
 CRIA_DETAIL_ACC Word loadReadOnly(Word const* pointer) {
     if constexpr (sizeof(Word) == 16) return bitCast<Word>(__ldg(reinterpret_cast<uint4 const*>(pointer)));

@@ -19,10 +19,8 @@
 
 #if CRIA_PROVIDES_SM_70 && defined(__NVCC__) && CRIA_DETAIL_TOOLKIT >= 12050
 // This nvcc takes text as an operand, which spares every file a thousand statements.
-#define CRIA_DETAIL_PTX_ATOM(operands, head, ...)                                                           \
-    asm volatile(head "%" #operands __VA_ARGS__, "C"(backend::PtxQualifiers<Scope, Where, Semantics>::text) \
-                 : "memor"                                                                                  \
-                   "y");
+#define CRIA_DETAIL_PTX_ATOM(operands, head, ...) \
+    CRIA_DETAIL_PTX_EMIT(head "%" #operands, __VA_ARGS__, "C"(backend::PtxQualifiers<Scope, Where, Semantics>::text))
 #define CRIA_DETAIL_PTX_ACCESS CRIA_DETAIL_PTX_ATOM
 #elif CRIA_PROVIDES_SM_70
 #define CRIA_DETAIL_PTX_ATOM(operands, head, ...)            \

@@ -16,14 +16,14 @@ inline constexpr bool combinesLanes = backend::lanesRunTogether && R::where != M
 /// What tells addresses apart. Shared memory is small, and matching 32 bits is quicker.
 template <Memory Where>
 CRIA_DETAIL_ACC auto addressKey(void const* address) {
-    if constexpr (Where == Memory::shared) return backend::lowAddress<Where>(address);
+    if constexpr (Where == Memory::shared) return lowAddress<Where>(address);
     else return std::uint64_t{reinterpret_cast<std::uintptr_t>(address)};
 }
 
 /// A cheap guess at how crowded an address is: the running lanes whose neighbour aims at the same.
 template <Memory Where>
 CRIA_DETAIL_ACC MaskWord meetings(Acc const& acc, void const* address, unsigned distance = 1) {
-    return wordOf(backend::lanesLike(acc, backend::lowAddress<Where>(address), onAcc::warp::lane(acc) + distance));
+    return wordOf(backend::lanesLike(acc, lowAddress<Where>(address), onAcc::warp::lane(acc) + distance));
 }
 
 /// In global memory any meeting makes combining pay.

@@ -29,9 +29,9 @@ CRIA_DETAIL_ACC T fromBelow([[maybe_unused]] Acc const& acc, T const& value) {
         }
         return parts.value();
     } else if constexpr (Distance < Ladder::row) {
-        return shuffle<Shuffle::up>(acc, value, Distance);
+        return detail::shuffle<Shuffle::up>(acc, value, Distance);
     } else {
-        return shuffleValue(acc, allLanes(), value, (onAcc::warp::lane(acc) & ~(Distance - 1)) - 1);
+        return detail::shuffleValue(acc, allLanes(), value, (onAcc::warp::lane(acc) & ~(Distance - 1)) - 1);
     }
 }
 
@@ -39,9 +39,9 @@ template <Idle Idlers, unsigned Distance = 1, class T, class Op>
 CRIA_DETAIL_ACC T climb([[maybe_unused]] Acc const& acc, T value, [[maybe_unused]] Op op) {
     if constexpr (Distance < backend::maxWarpSize) {
         if (Distance < onAcc::warp::size(acc)) {
-            T const lower = fromBelow<Distance, Idlers, Op>(acc, value);
+            T const lower = detail::fromBelow<Distance, Idlers, Op>(acc, value);
             if (Idlers != Idle::skips || Ladder::reaches(onAcc::warp::lane(acc), Distance)) value = op(lower, value);
-            return climb<Idlers, 2 * Distance>(acc, value, op);
+            return detail::climb<Idlers, 2 * Distance>(acc, value, op);
         }
     }
     return value;
@@ -50,7 +50,7 @@ CRIA_DETAIL_ACC T climb([[maybe_unused]] Acc const& acc, T value, [[maybe_unused
 template <class T, class Op>
 CRIA_DETAIL_ACC T scanWarp(Acc const& acc, T value, Op op) {
     constexpr bool fuses = LadderRow::available && Integer<T> && hasIdentity<Op, T>;
-    return climb<fuses ? Idle::takesIdentity : Idle::skips>(acc, value, op);
+    return detail::climb<fuses ? Idle::takesIdentity : Idle::skips>(acc, value, op);
 }
 
 /// The last lane of a whole warp's scan has combined a balanced tree, as the quicker ways here do.
@@ -64,9 +64,9 @@ CRIA_DETAIL_ACC T reduceWarp(Acc const& acc, T value, Op op) {
             return parts.value();
         };
         LaneMask const lanes = backend::ballot(acc, allLanes(), true);
-        auto const scanned = [&] { return fromLane(scanWarp(acc, value, op), lanes.count() - 1); };
+        auto const scanned = [&] { return fromLane(detail::scanWarp(acc, value, op), lanes.count() - 1); };
         if constexpr (hasIdentity<Op, T>) {
-            T const total = fromLane(climb<Idle::takesAnything>(acc, value, op), onAcc::warp::size(acc) - 1);
+            T const total = fromLane(detail::climb<Idle::takesAnything>(acc, value, op), onAcc::warp::size(acc) - 1);
             return __builtin_expect(lanes == wholeWarp(acc), 1) ? total : scanned();
         } else {
             return scanned();
@@ -74,10 +74,10 @@ CRIA_DETAIL_ACC T reduceWarp(Acc const& acc, T value, Op op) {
     } else {
         unsigned const lanes = onAcc::warp::laneCount(acc);
         if (lanes != onAcc::warp::size(acc)) [[unlikely]]
-            return shuffleValue(acc, allLanes(), scanWarp(acc, value, op), lanes - 1);
+            return detail::shuffleValue(acc, allLanes(), detail::scanWarp(acc, value, op), lanes - 1);
         CRIA_UNROLL()
         for (unsigned width = 1; width < onAcc::warp::size(acc); width *= 2) {
-            T const theirs = shuffleValue(acc, allLanes(), value, onAcc::warp::lane(acc) ^ width);
+            T const theirs = detail::shuffleValue(acc, allLanes(), value, onAcc::warp::lane(acc) ^ width);
             bool const upper = (onAcc::warp::lane(acc) & width) != 0;
             value = op(upper ? theirs : value, upper ? value : theirs);
         }

@@ -55,6 +55,12 @@ CRIA_DETAIL_ACC auto builtin(Acc const& acc, T* cell, Operands... operands) {
     return Native::run<typename R::template With<Op, T>, Order>(acc, cell, operands...);
 }
 
+/// 32 bits of an address. They tell apart the cells of shared memory, and nearby ones elsewhere.
+template <Memory Where>
+CRIA_DETAIL_ACC std::uint32_t lowAddress(void const* pointer) {
+    return Where == Memory::shared ? backend::sharedAddress(pointer) : lowBits(pointer);
+}
+
 /// A cell within the aligned Word that the hardware can update, which may be the cell itself. Little-endian.
 template <class T, class Word, Memory Where>
 class CellInWord {
@@ -62,7 +68,7 @@ public:
     static constexpr unsigned cellsPerWord = sizeof(Word) / sizeof(T); // NOLINT(bugprone-sizeof-expression)
 
     CRIA_DETAIL_ACC explicit CellInWord(T* cell)
-        : offset_{cellsPerWord == 1 ? 0 : backend::lowAddress<Where>(cell) % unsigned{sizeof(Word)}},
+        : offset_{cellsPerWord == 1 ? 0 : lowAddress<Where>(cell) % unsigned{sizeof(Word)}},
           word_{reinterpret_cast<Word*>(reinterpret_cast<char*>(cell) - offset_)} {}
 
     [[nodiscard]] CRIA_DETAIL_ACC Word* word() const { return word_; }

@@ -76,9 +76,10 @@ private:
     unsigned rounds_;
 };
 
-/// Integer operands combine exactly, so that is done once and not for each attempt.
+/// These operands combine exactly, so that is done once and not for each attempt.
 template <class R, class Op, class T>
-class PeerSteps<R, OperandStep<Op, T>, When<Integer<T> && !isOneOf<Op, operation::Inc, operation::Dec>>> {
+class PeerSteps<R, OperandStep<Op, T>,
+                When<Integer<T> && (hasIdentity<Op, T> || std::is_same_v<Op, operation::Exch>)>> {
 public:
     CRIA_DETAIL_ACC PeerSteps(Acc const& acc, LaneMask lanes, MaskWord peers, OperandStep<Op, T> step)
         : scanned_{scanPeers(acc, lanes, peers, step.operand, Op{})},
