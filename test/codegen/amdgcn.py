@@ -118,18 +118,21 @@ def instructions(code: str) -> list[str]:
     return re.findall(r"^\t((?:[sv]|ds|global|flat|buffer)_\w+)", code, re.MULTILINE)
 
 
+def taken(code: str) -> list[str]:
+    """The instructions that a whole wave runs, in a kernel whose only branch asks whether it is one."""
+    branch = re.search(r"s_cmp_(eq|lg)_u\d+ exec\w*, -1.*?s_cbranch_scc([01]) (\S+)\n", code, re.DOTALL)
+    if branch and (branch[1] == "eq") == (branch[2] == "1"):
+        code = code[: branch.end()] + code.split(branch[3] + ":")[1]
+    steps = instructions(code)
+    return steps[: steps.index("s_endpgm") + 1]
+
+
 def check_ladders(tally: Tally, kernels: dict[str, str]) -> None:
-    """Warp reductions and scans against DPP by hand, for a whole wave."""
-
-    def taken(code: str) -> list[str]:
-        """Without the detour for a partial wave, which is jumped over or lies behind the end."""
-        skipped = r"(s_cbranch_scc1 (\.LBB\w+)\n).*\2:"
-        return instructions(re.sub(skipped, r"\1", code.split("s_endpgm")[0] + "s_endpgm", flags=re.DOTALL))
-
+    """Warp reductions and scans against DPP by hand."""
     for name in ("reduceInts", "reduceMaxima", "reduceFloats", "reduceDoubles", "scanInts", "scanFloats", "scanMaps"):
         ours, theirs = taken(kernels[name]), taken(kernels[name + "ByHand"])
         print(f"{name}: {len(ours)} instructions against {len(theirs)}")
-        tally.expect(f"{name} goes through LDS", "\tds_" in kernels[name], False)
+        tally.expect(f"{name} goes through LDS", any(step.startswith("ds_") for step in ours), False)
         # Unlike its twin, a reduction serves a partial wave too. Asking takes a scalar comparison and a branch.
         asking = [step for step in ours if step.startswith(("s_cmp", "s_cbranch"))] if "reduce" in name else []
         tally.expect(f"{name} asks once", len(asking) <= 2, True)

@@ -144,6 +144,14 @@ inline std::vector<float> scannedByRows(std::vector<float> values) {
     return values;
 }
 
+/// Neighbours join, then neighbouring pairs, and so on.
+inline float summedByPairs(std::vector<float> values) {
+    for (std::size_t width = 1; width < values.size(); width *= 2)
+        for (std::size_t lane = 0; lane + width < values.size(); lane += 2 * width)
+            values[lane] += values[lane + width];
+    return values[0];
+}
+
 DEVICE_TEST(Warp, FloatingSumsHaveTheSameBitsOnEveryBackend) {
     auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<float> cells) {
         float const own = cells[acc.threadIndex()];
@@ -155,8 +163,8 @@ DEVICE_TEST(Warp, FloatingSumsHaveTheSameBitsOnEveryBackend) {
         std::vector<float> cells;
         for (unsigned lane = 0; lane < lanes; ++lane) cells.push_back(static_cast<float>(valueOf(lane)) / 7);
         std::vector<float> expected = scannedByRows(cells);
-        cells.resize(2 * cells.size());
-        expected.resize(cells.size(), float{expected.back()});
+        expected.resize(2 * cells.size(), summedByPairs(cells));
+        cells.resize(expected.size());
         EXPECT_EQ(after(queue, ThreadSpec{.threads = lanes}, cells, kernel), expected) << lanes;
     }
 }

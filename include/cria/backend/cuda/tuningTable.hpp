@@ -2,7 +2,7 @@
 
 #include <cria/backend/tuningTable.hpp>
 
-// Measured on an H100 with the benchmarks that each row names, and a guess for other architectures.
+// Measured on Hopper (H100 and H200) with the benchmarks that each row names. For other architectures they are a guess.
 namespace cria::detail {
 
 // stream/: many waves of short-lived blocks are a twentieth faster than one wave that stays.
@@ -11,17 +11,19 @@ struct Tuning<tuning::Cover, void, Target> : PortableTuning<tuning::Cover> {
     static constexpr std::size_t waves = 128;
 };
 
-// atomic/: ptxas checks a mask that it does not know before each run of shuffles, which costs Half add a fifth.
+// atomic/: ptxas checks a mask that it does not know before each run of shuffles, which costs Half add on one cell a
+// third.
 template <class Target>
 struct Tuning<tuning::Lanes, void, Target> : PortableTuning<tuning::Lanes> {
     static constexpr bool wholeWarpsApart = true;
 };
 
 // atomic/. In shared memory the builtin floating add is a loop that serves one lane of a bank in each turn. One plain
-// swap before it gains a tenth on 1024 cells, and folding from three meetings a sixth on 16.
+// swap before it gains a tenth on 1024 cells, and folding from three meetings a sixth on 16. With fewer than eight
+// attempts there, lanes reach the polling loop, drift apart, and lose up to a third.
 template <class T, class Target>
 struct Tuning<tuning::Combining, T, Target> : PortableTuning<tuning::Combining, T> {
-    static constexpr int attemptsInShared = 12, losersToCombine = 4;
+    static constexpr int attemptsInShared = 16, losersToCombine = 4;
     static constexpr int attemptsInGlobal = 6, crowdToFold = sizeof(T) < 4 ? 2 : 3;
     static constexpr bool swapsFirst = true;
     static constexpr unsigned fewPeers = 12;
@@ -34,25 +36,25 @@ struct Tuning<tuning::Turnstile, void, Target> : PortableTuning<tuning::Turnstil
     static constexpr unsigned swapNanoseconds = 400;
 };
 
-// algo/scan and algo/copyIf: tiles of 42 KiB keep enough of the input in flight to pass CUB.
+// algo/scan and algo/copyIf: tiles of 42 KiB keep more of the input in flight, and gain 5% and 11%.
 template <class T, class Target>
 struct Tuning<tuning::Tile, T, Target> : PortableTuning<tuning::Tile, T> {
     static constexpr unsigned bytesPerThread = 21 * 16;
 };
 
-// algo/reduce
+// algo/reduce: under 1%.
 template <class T, class Target>
 struct Tuning<tuning::Reduce, T, Target> : PortableTuning<tuning::Reduce, T> {
     static constexpr std::size_t blocksPerMultiprocessor = 32;
 };
 
-// algo/histogram and algo/scatter. What shared memory leaves free is the L1 cache.
+// algo/histogram and algo/scatter: up to 3%. What shared memory leaves free is the L1 cache.
 template <class T, class Target>
 struct Tuning<tuning::Scatter, T, Target> : PortableTuning<tuning::Scatter, T> {
     static constexpr std::size_t directBlocksPerMultiprocessor = 32, eighthsForCopies = 5;
 };
 
-// algo/exactSum
+// algo/exactSum: 1% for float, and 7% for double.
 template <class T, class Target>
 struct Tuning<tuning::ExactSum, T, Target> : PortableTuning<tuning::ExactSum, T> {
     static constexpr std::size_t blocksPerMultiprocessor = 32;

@@ -53,7 +53,20 @@ CRIA_DETAIL_ACC T scanWarp(Acc const& acc, T value, Op op) {
     return detail::climb<fuses ? Idle::takesIdentity : Idle::skips>(acc, value, op);
 }
 
-/// The last lane of a whole warp's scan has combined a balanced tree, as the quicker ways here do.
+/// Groups double in width. Every lane of one holds its result, and if any of them exists the first does.
+template <class T, class Op>
+CRIA_DETAIL_ACC T reduceByShuffles(Acc const& acc, T value, Op op) {
+    CRIA_UNROLL()
+    for (unsigned width = 1; width < onAcc::warp::size(acc); width *= 2) {
+        unsigned const sibling = (onAcc::warp::lane(acc) ^ width) & ~(width - 1);
+        T const theirs = detail::shuffleValue(acc, allLanes(), value, sibling);
+        bool const upper = (onAcc::warp::lane(acc) & width) != 0;
+        if (sibling < onAcc::warp::laneCount(acc)) value = op(upper ? theirs : value, upper ? value : theirs);
+    }
+    return value;
+}
+
+/// The last lane of a scan has combined the same tree as reduceByShuffles, but only in a whole warp.
 template <class T, class Op, class Row = LadderRow>
 CRIA_DETAIL_ACC T reduceWarp(Acc const& acc, T value, Op op) {
     if constexpr (Row::available) {
@@ -63,25 +76,17 @@ CRIA_DETAIL_ACC T reduceWarp(Acc const& acc, T value, Op op) {
             for (std::uint32_t& word : parts.words) word = Row::fromLane(word, lane);
             return parts.value();
         };
+        // Asking afterwards leaves a whole warp one branch.
+        constexpr Idle idlers = hasIdentity<Op, T> ? Idle::takesAnything : Idle::skips;
+        T const total = fromLane(detail::climb<idlers>(acc, value, op), onAcc::warp::size(acc) - 1);
         LaneMask const lanes = backend::ballot(acc, allLanes(), true);
-        auto const scanned = [&] { return fromLane(detail::scanWarp(acc, value, op), lanes.count() - 1); };
-        if constexpr (hasIdentity<Op, T>) {
-            T const total = fromLane(detail::climb<Idle::takesAnything>(acc, value, op), onAcc::warp::size(acc) - 1);
-            return __builtin_expect(lanes == wholeWarp(acc), 1) ? total : scanned();
-        } else {
-            return scanned();
-        }
+        if (lanes == wholeWarp(acc)) [[likely]]
+            return total;
+        if constexpr (Integer<T> && hasIdentity<Op, T>)
+            return fromLane(detail::scanWarp(acc, value, op), lanes.count() - 1);
+        else return detail::reduceByShuffles(acc, value, op);
     } else {
-        unsigned const lanes = onAcc::warp::laneCount(acc);
-        if (lanes != onAcc::warp::size(acc)) [[unlikely]]
-            return detail::shuffleValue(acc, allLanes(), detail::scanWarp(acc, value, op), lanes - 1);
-        CRIA_UNROLL()
-        for (unsigned width = 1; width < onAcc::warp::size(acc); width *= 2) {
-            T const theirs = detail::shuffleValue(acc, allLanes(), value, onAcc::warp::lane(acc) ^ width);
-            bool const upper = (onAcc::warp::lane(acc) & width) != 0;
-            value = op(upper ? theirs : value, upper ? value : theirs);
-        }
-        return value;
+        return detail::reduceByShuffles(acc, value, op);
     }
 }
 
