@@ -23,7 +23,7 @@ struct Tuning<tuning::Lanes, void, Target> : PortableTuning<tuning::Lanes> {
 // attempts there, lanes reach the polling loop, drift apart, and lose up to a third.
 template <class T, class Target>
 struct Tuning<tuning::Combining, T, Target> : PortableTuning<tuning::Combining, T> {
-    static constexpr int attemptsInShared = 16, losersToCombine = 4;
+    static constexpr int attemptsInShared = 11, losersToCombine = 4;
     static constexpr int attemptsInGlobal = 6, crowdToFold = sizeof(T) < 4 ? 2 : 3;
     static constexpr bool swapsFirst = true;
     static constexpr unsigned fewPeers = 12;
