@@ -37,3 +37,9 @@ template __global__ void divergent<f32, update<f32>, false>(f32*, unsigned const
 template __global__ void divergent<f16, update<f16>, false>(f16*, unsigned const*, f16*);
 template __global__ void divergent<u16, update<u16>, true>(u16*, unsigned const*, u16*);
 template __global__ void divergent<u32, amongVoters, false>(u32*, unsigned const*, u32*);
+
+/// With -rdc, ptxas trusts every mask in a function that nothing but itself calls.
+__noinline__ __device__ f16 divergentRecursion(Acc const& acc, f16* cell, f16 value, unsigned choice) {
+    if (choice > 8) return f16{divergentRecursion(acc, cell + 1, value, choice / 2) * value + 1};
+    return choice < 3 ? combine(acc, cell, value, choice, hint::contended) : combine(acc, cell, value, choice);
+}

@@ -68,16 +68,21 @@ def trusted_masks(code: str) -> list[str]:
     return found
 
 
+def functions_of(source: str, *flags: str) -> dict[str, str]:
+    with tempfile.NamedTemporaryFile() as cubin:
+        command = [*NVCC, f"-arch=sm_{SM}", "-cubin", "-DCRIA_BACKEND_CUDA", *flags]
+        built = compile_to(command, source, Path(cubin.name))
+        if built.returncode != 0:
+            sys.exit(built.stderr)
+        return split(subprocess.check_output([CUOBJDUMP, "-sass", cubin.name], text=True), r"Function : (\w+)")
+
+
 def main() -> None:
-    source = f'#include "{ROOT}/test/codegen/divergent.cu"\n'
+    source = ""
     for i, (ours, theirs, _) in enumerate(TWINS):
         for name, body in [(f"ours{i}", ours), (f"theirs{i}", theirs)]:
             source += kernel(name, "u32* p", "p += 2 * threadIdx.x; [[maybe_unused]] u32 const v = p[1];" + body)
-    with tempfile.NamedTemporaryFile() as cubin:
-        built = compile_to([*NVCC, f"-arch=sm_{SM}", "-cubin", "-DCRIA_BACKEND_CUDA"], source, Path(cubin.name))
-        if built.returncode != 0:
-            sys.exit(built.stderr)
-        kernels = split(subprocess.check_output([CUOBJDUMP, "-sass", cubin.name], text=True), r"Function : (\w+)")
+    kernels = functions_of(source)
 
     # CUDA reads through the read-only path only because one of these kernels writes no global memory at all.
     kernels = {name: code.replace(".CONSTANT", "") for name, code in kernels.items()}
@@ -86,10 +91,11 @@ def main() -> None:
         found = re.findall(SIGNIFICANT, kernels[f"ours{i}"])
         tally.expect(ours, found, re.findall(SIGNIFICANT, kernels[f"theirs{i}"]))
         tally.expect(f"{ours} uses {instruction}", any(name.startswith(instruction) for name in found), True)
-    divergent = {name: code for name, code in kernels.items() if "divergent" in name}
-    tally.expect("kernels whose lanes diverge", len(divergent), 4)
-    for name, code in divergent.items():
-        tally.expect(f"{name} trusts a mask at", trusted_masks(code)[:3], [])
+    for flag, functions in [("-rdc=false", 4), ("-rdc=true", 5)]:
+        divergent = functions_of(f'#include "{ROOT}/test/codegen/divergent.cu"\n', flag)
+        tally.expect(f"functions with {flag}", sum("divergent" in name for name in divergent), functions)
+        for name, code in divergent.items():
+            tally.expect(f"with {flag}, {name} trusts a mask at", trusted_masks(code)[:3], [])
     tally.finish(f"SASS for sm_{SM}")
 
 

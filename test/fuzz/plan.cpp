@@ -23,7 +23,7 @@ public:
     Plan(std::vector<Program> const& programs, onHost::DeviceProperties const& device, unsigned seed)
         : random_{seed}, program_{programs[below(programs.size())]}, warpSize_{device.warpSize} {
         inShared_ = program_.where == Where::either ? below(2) == 0 : program_.where == Where::shared;
-        spec_.blocks = below(40) == 0 ? device.multiprocessors : pick({1, 2, 5});
+        spec_.blocks = below(200) == 0 ? device.multiprocessors : pick({1, 2, 5});
         spec_.threads = pick({1 + below(100), 31, 32, 64, 65, 255});
         for (std::size_t left = pick({1, 2, 3, 13, 40}); left > 0; --left) addCell();
         before_.resize(rows() * rowWords());
@@ -175,7 +175,7 @@ void trySeeds(std::vector<Program> const& programs) {
         }
     };
     // The kernels are small, so it takes several queues to keep a GPU busy.
-    std::vector<std::future<void>> workers(onGpu() ? 8 : 1);
+    std::vector<std::future<void>> workers(onGpu() ? 24 : 1);
     for (auto& worker : workers) worker = std::async(std::launch::async, work);
     for (auto& worker : workers) worker.get();
 }

@@ -13,6 +13,7 @@ using ConfiguredTargets = KnownTargets;
 inline constexpr unsigned maxWarpSize = 64;
 inline constexpr bool lanesRunTogether = false;
 inline constexpr bool atomicsTakeOrder = true;
+inline constexpr bool combinesOnlyWholeWarps = false;
 inline constexpr bool hasClusterMemory = false;
 
 /// What the compiler has an atomic for.

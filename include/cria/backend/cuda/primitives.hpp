@@ -24,6 +24,14 @@ using ConfiguredTargets = KnownTargets;
 inline constexpr unsigned maxWarpSize = 32;
 inline constexpr bool capturesMayDiffer = false;
 inline constexpr bool atomicsTakeOrder = KernelTarget::provides(target::sm70);
+
+/// In relocatable code, ptxas trusts one lane's copy of any mask in a recursive function, whatever memberMask does.
+#if defined(__CUDACC_RDC__) || defined(__CLANG_RDC__)
+inline constexpr bool combinesOnlyWholeWarps = true;
+#else
+inline constexpr bool combinesOnlyWholeWarps = false;
+#endif
+
 inline constexpr bool hasClusterMemory = CRIA_PROVIDES_SM_90;
 
 // The CUDA version whose PTX the compiler writes: 12010 for 12.1. clang 19 knows none after 12.5.

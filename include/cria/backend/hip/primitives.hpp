@@ -35,6 +35,7 @@ inline constexpr bool capturesMayDiffer = true;
 /// Below sequential consistency, the order of a __hip_atomic_* call covers only the cell's own address space, so a
 /// release in LDS would not publish global writes. Fences cover both.
 inline constexpr bool atomicsTakeOrder = false;
+inline constexpr bool combinesOnlyWholeWarps = false;
 inline constexpr bool hasClusterMemory = false;
 
 CRIA_FN_HOST_ACC constexpr unsigned wavesPerSimd(unsigned threads, unsigned blocks) {

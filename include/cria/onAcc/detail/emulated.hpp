@@ -80,8 +80,26 @@ private:
     }
 
     CRIA_DETAIL_ACC T runTogether() {
-        return withLanes(acc_, backend::activeLanes(acc_),
-                         [&](LaneMask lanes) CRIA_DETAIL_INLINED { return runTogether(lanes); });
+        LaneMask const lanes = backend::activeLanes(acc_);
+        if constexpr (backend::combinesOnlyWholeWarps) {
+            if (!mayCombine(acc_, lanes)) return R::where == Memory::shared ? keepTrying() : queueAlone();
+        }
+        return withLanes(acc_, lanes, [&](LaneMask members) CRIA_DETAIL_INLINED { return runTogether(members); });
+    }
+
+    CRIA_DETAIL_ACC T queueAlone() {
+        Turnstile<backend::KernelTarget> turnstile;
+        for (bool done = false; !done;) {
+            if (turnstile.isOpen()) {
+                done = tryAlone();
+                if (done) turnstile.leave(acc_);
+                else turnstile.join(acc_, place_.word());
+            } else {
+                backend::pause(acc_, turnstile.nanosecondsToNextLook());
+                turnstile.pass(acc_, turnstile.nanosecondsToNextLook());
+            }
+        }
+        return old();
     }
 
     /// The lanes that aim at one word make one swap, through their first. All lanes stay until the last is done,

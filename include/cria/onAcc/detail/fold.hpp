@@ -36,6 +36,7 @@ template <class R, class T, class Update>
 CRIA_DETAIL_ACC T foldLanes(Acc const& acc, T* cell, T value, Update update) {
     using Op = typename R::Op;
     LaneMask const lanes = backend::activeLanes(acc);
+    if (!mayCombine(acc, lanes)) return update(value);
     MaskWord peers = 0;
     Scanned<T> const scanned = withLanes(acc, lanes, [&](LaneMask members) CRIA_DETAIL_INLINED {
         peers = wordOf(matchWord(acc, members, addressKey<R::where>(cell)));

@@ -102,13 +102,17 @@ CRIA_DETAIL_ACC LaneMask matchWord(Acc const& acc, LaneMask lanes, Word word) {
 
 CRIA_DETAIL_ACC LaneMask wholeWarp(Acc const& acc) { return LaneMask::below(onAcc::warp::size(acc)); }
 
-/// Returns use(lanes). Where a mask that is known at compile time is cheaper, a whole warp gets its own copy of `use`.
+CRIA_DETAIL_ACC bool mayCombine(Acc const& acc, LaneMask lanes) {
+    return !backend::combinesOnlyWholeWarps || lanes == wholeWarp(acc);
+}
+
+/// Returns use(lanes), for lanes that may combine. Where a mask that is known at compile time is cheaper, a whole warp
+/// gets its own copy of `use`.
 template <class Use>
-CRIA_DETAIL_ACC auto withLanes([[maybe_unused]] Acc const& acc, LaneMask lanes, Use use) {
-    if constexpr (Tuned<tuning::Lanes, void, backend::KernelTarget>::wholeWarpsApart) {
-        if (lanes == wholeWarp(acc)) [[likely]]
-            return use(wholeWarp(acc));
-    }
+CRIA_DETAIL_ACC auto withLanes(Acc const& acc, LaneMask lanes, Use use) {
+    constexpr bool apart = Tuned<tuning::Lanes, void, backend::KernelTarget>::wholeWarpsApart;
+    if (backend::combinesOnlyWholeWarps || (apart && lanes == wholeWarp(acc))) [[likely]]
+        return use(wholeWarp(acc));
     return use(lanes);
 }
 
