@@ -127,8 +127,16 @@ def taken(code: str) -> list[str]:
     return steps[: steps.index("s_endpgm") + 1]
 
 
+def crosses_lanes_in_a_branch(code: str) -> bool:
+    """Whether a lane reads another's register while some are switched off. The code's branches must not nest."""
+    branches = re.findall(r"(?:saveexec|v_cmpx).*?s_or_b\d+ exec", code, re.DOTALL)
+    return any(re.search(r"v_permlane|_dpp", branch) for branch in branches)
+
+
 def check_ladders(tally: Tally, kernels: dict[str, str]) -> None:
     """Warp reductions and scans against DPP by hand."""
+    for name in ("scanMaps", "reduceMaps"):
+        tally.expect(f"{name} reads a lane that is switched off", crosses_lanes_in_a_branch(kernels[name]), False)
     for name in ("reduceInts", "reduceMaxima", "reduceFloats", "reduceDoubles", "scanInts", "scanFloats", "scanMaps"):
         ours, theirs = taken(kernels[name]), taken(kernels[name + "ByHand"])
         print(f"{name}: {len(ours)} instructions against {len(theirs)}")

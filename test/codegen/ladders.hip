@@ -17,15 +17,16 @@ __device__ T dpp(T value, int otherwise = 0) {
                    [=](int word) { return __builtin_amdgcn_update_dpp(otherwise, word, Control, Rows, 0xf, OrZero); });
 }
 
+__device__ int lastOfOtherRow(int word) {
+    CRIA_IF_TARGET(CRIA_PROVIDES_RDNA1,
+                   (word = static_cast<int>(__builtin_amdgcn_permlanex16(word, word, ~0U, ~0U, false, true));
+                    asm volatile("" : : "v"(word)); return word;),
+                   (return dpp<0x142>(word);))
+}
+
 template <class T>
 __device__ T lastOfOtherRow(T value) {
-    CRIA_IF_TARGET(CRIA_PROVIDES_RDNA1,
-                   (return byWords(value,
-                                   [](int word) {
-                                       return static_cast<int>(
-                                           __builtin_amdgcn_permlanex16(word, word, ~0U, ~0U, false, true));
-                                   });),
-                   (return dpp<0x142>(value);))
+    return byWords(value, [](int word) { return lastOfOtherRow(word); });
 }
 
 template <class T, class Op>
@@ -77,6 +78,7 @@ TWINS(reduceInts, int, reduce, reduceByHand, cria::operation::Add{})
 TWINS(reduceMaxima, int, reduce, reduceByHand, cria::operation::Max{})
 TWINS(reduceFloats, float, reduce, reduceByHand, cria::operation::Add{})
 TWINS(reduceDoubles, double, reduce, reduceByHand, cria::operation::Add{})
+TWINS(reduceMaps, test::Affine, reduce, reduceByHand, test::Compose{})
 TWINS(scanInts, int, inclusiveScan, scanByHand, cria::operation::Add{})
 TWINS(scanFloats, float, inclusiveScan, scanByHand, cria::operation::Add{})
 TWINS(scanMaps, test::Affine, inclusiveScan, scanByHand, test::Compose{})

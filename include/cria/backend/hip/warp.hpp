@@ -45,7 +45,10 @@ struct BuiltinWarp<Ladder, std::uint32_t, Target> : Builtin {
             return move<control<Distance>, allRows, true>(word, 0);
         } else {
             CRIA_DETAIL_AMD_TOGETHER(allLanes());
-            return __builtin_amdgcn_permlanex16(word, word, ~0U, ~0U, false, true);
+            word = __builtin_amdgcn_permlanex16(word, word, ~0U, ~0U, false, true);
+            // Without a use here, clang 19 sinks the permute into a later branch, which the source lane does not take.
+            asm volatile("" : : "v"(word));
+            return word;
         }
     }
 
