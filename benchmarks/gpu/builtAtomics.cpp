@@ -87,8 +87,8 @@ void compareLoop(std::string const& name, Goals goals) {
 }
 
 template <class T, class Ours, class... Theirs>
-void compareLoops(std::string const& name) {
-    compareLoop<T, Form::plain, Ours, Theirs...>(name, {{1, 1, 1, 0.95}, {16, 17, 21, 24}});
+void compareLoops(std::string const& name, Goals plain = {{30, 20, 7, 0.95}, {16, 17, 21, 24}}) {
+    compareLoop<T, Form::plain, Ours, Theirs...>(name, plain);
     compareLoop<T, Form::usedResult, Ours, Theirs...>(name, {{1, 1, 1, 0.95}, {14, 15, 20, 24}});
     compareLoop<T, Form::inShared, Ours, Theirs...>(name, {{1, 1, 1}, {23, 23, 24}});
 }
@@ -112,7 +112,9 @@ Cases const builtCases{[] {
     compareAtomics<std::uint8_t, Form::usedResult, WithCria<Xor>, Library<Xor>>("u8 xor",
                                                                                 {{1, 1, 1, 1}, {15, 15, 19, 24}});
     compareAtomics<std::uint8_t, Form::inShared, WithCria<Xor>, Library<Xor>>("u8 xor", {{1, 1, 1}, {20, 20, 24}});
-    compareLoops<std::uint16_t, WithCria<Add>, PlainLoop<Add>, Library<Add>>("u16 add");
+    // Its baseline folds too, so the goal is not to lose.
+    compareLoops<std::uint16_t, WithCria<Add>, PlainLoop<Add>, Library<Add>>("u16 add",
+                                                                             {{1, 1, 1, 0.95}, {16, 17, 21, 24}});
     compareLoops<Half, WithCria<Add>, VendorHalfAdd, PlainLoop<Add>>("Half add");
     compareLoops<unsigned, ChurnWithCria, PlainLoop<Churn>>("atomicUpdate");
 }};
