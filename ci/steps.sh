@@ -107,6 +107,9 @@ stepCudaCompilers() {
         configureProject clangCuda test/compilers -DCMAKE_CUDA_COMPILER=clang++-19 -DCMAKE_CUDA_ARCHITECTURES="52;70;90" \
             -DCUDAToolkit_ROOT="$old" -DCMAKE_CUDA_FLAGS="--cuda-path=$old/targets/x86_64-linux -Wno-unknown-cuda-version"
         buildAndTest clangCuda
+        clang++-19 -std=c++20 -Iinclude -DCRIA_BACKEND_CUDA -x cuda --cuda-path="$old/targets/x86_64-linux" -O2 -S -o - \
+            -Wno-unknown-cuda-version --cuda-gpu-arch=sm_70 --cuda-device-only test/compilers/root.cpp | grep 'sqrt\.rn\.f32' >/dev/null ||
+            die "under clang, math::sqrt of a float is not the exact instruction"
     )
 }
 
@@ -259,8 +262,8 @@ stepTidy() {
         case ${build%/*} in
         build/hip) echo "$tidy -p build/hip --extra-arg={--rocm-path=$cache/rocm,-Qunused-arguments,-D__AMDGCN_WAVEFRONT_SIZE=32} $file" ;;
         build/cuda) echo "$tidy $file -- -std=c++20 -DCRIA_BACKEND_CUDA -x cuda --cuda-host-only --cuda-path=$cuda" \
-            -I{include,benchmarks,test} -isystem build/cuda/test/interop ;;
-        "") echo "$tidy $file -- -std=c++20 -Iinclude" ;;
+            -I"$root"/{include,benchmarks,test} -isystem build/cuda/test/interop ;;
+        "") echo "$tidy $file -- -std=c++20 -I$root/include" ;;
         *) echo "$tidy -p ${build%/*} $file" ;;
         esac
     done | inParallel 2> >(grep -v 'warnings\? generated' >&2)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/core/floating.hpp>
+#include <cria/platform/mendedMath.hpp>
 
 #include <cmath>
 
@@ -20,7 +21,9 @@ using Promoted = decltype((std::conditional_t<std::is_integral_v<T>, double, T>{
 namespace math {
 
 // CUDA and HIP supply these for the GPU under the standard's own names.
-using std::abs, std::fabs, std::fmod, std::remainder, std::remquo, std::fma, std::fmin, std::fmax, std::fdim;
+using detail::mended::pow, detail::mended::remquo, detail::mended::sqrt;
+using std::abs, std::fabs, std::fmod, std::remainder, std::fma, std::fmin, std::fmax, std::fdim;
+using std::cbrt, std::lerp;
 using std::ceil, std::floor, std::trunc, std::round, std::lround, std::llround, std::nearbyint, std::rint, std::lrint,
     std::llrint;
 using std::erf, std::erfc, std::tgamma, std::lgamma;
@@ -28,30 +31,8 @@ using std::exp, std::exp2, std::expm1, std::log, std::log2, std::log10, std::log
 using std::frexp, std::ldexp, std::modf, std::scalbn, std::scalbln, std::ilogb, std::logb, std::nextafter,
     std::copysign;
 using std::isfinite, std::isinf, std::isnan, std::signbit;
-using std::pow, std::sqrt, std::cbrt, std::lerp;
 using std::sin, std::cos, std::tan, std::asin, std::acos, std::atan, std::atan2;
 using std::sinh, std::cosh, std::tanh, std::asinh, std::acosh, std::atanh;
-
-#if CRIA_DETAIL_GPU_COMPILER && !defined(__NVCC__)
-// clang's GPU headers keep C++98's overload, which returns a float. The attribute makes this one the better match.
-CRIA_DETAIL_PRAGMA(clang diagnostic push)
-CRIA_DETAIL_PRAGMA(clang diagnostic ignored "-Wgcc-compat")
-CRIA_DETAIL_ACC double pow(float base, int power) __attribute__((enable_if(true, ""))) {
-    return std::pow(double{base}, static_cast<double>(power));
-}
-#if defined(__CUDA__) && !defined(__FAST_MATH__)
-// Its root of a float is approximate on NVIDIA's GPUs, and clang 19 has no flag against that.
-CRIA_DETAIL_ACC float sqrt(float x) __attribute__((enable_if(true, ""))) { return __fsqrt_rn(x); }
-#endif
-CRIA_DETAIL_PRAGMA(clang diagnostic pop)
-#elif defined(__NVCC__)
-// nvcc has only the host's template for mixed arguments.
-template <class A, class B>
-    requires std::is_same_v<detail::Promoted<A, B>, double>
-CRIA_DETAIL_HOST_ACC double remquo(A x, B y, int* quotient) {
-    return std::remquo(static_cast<double>(x), static_cast<double>(y), quotient);
-}
-#endif
 
 template <class A, class B>
     requires requires(A x, B y) { std::hypot(x, y); }

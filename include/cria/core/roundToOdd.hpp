@@ -38,11 +38,11 @@ template <class T>
     requires std::is_same_v<T, long double>
 constexpr double toOddDouble(T value) {
     auto const nearest = static_cast<double>(value);
-#if !CRIA_IS_NVIDIA // which has no wider type, and nvcc would say so
-    auto const bits = bitCast<std::uint64_t>(nearest);
-    if (bits % 2 == 0 && (nearest < value || nearest > value))
-        return bitCast<double>((nearest < value) == (value > 0) ? bits + 1 : bits - 1);
-#endif
+    if constexpr (hasLongDouble) {
+        auto const bits = bitCast<std::uint64_t>(nearest);
+        if (bits % 2 == 0 && (nearest < value || nearest > value))
+            return bitCast<double>((nearest < value) == (value > 0) ? bits + 1 : bits - 1);
+    }
     return nearest;
 }
 

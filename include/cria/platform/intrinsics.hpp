@@ -9,9 +9,11 @@
 #include <type_traits>
 
 // Declared, not included: the vendors' headers for these types are slow to compile.
-struct __half;         // NOLINT(bugprone-reserved-identifier)
-struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
-struct __hip_bfloat16; // NOLINT(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+struct __half;
+struct __nv_bfloat16;
+struct __hip_bfloat16;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace cria::detail {
 
@@ -19,6 +21,9 @@ template <class T>
 inline constexpr bool isVendorHalf = std::is_same_v<T, __half>;
 template <class T>
 inline constexpr bool isVendorBFloat16 = std::is_same_v<T, __nv_bfloat16> || std::is_same_v<T, __hip_bfloat16>;
+
+/// NVIDIA's GPUs have no wider type than double, and nvcc says so wherever one is used.
+inline constexpr bool hasLongDouble = !CRIA_IS_NVIDIA;
 
 template <class To, class From>
 CRIA_DETAIL_HOST_ACC constexpr To bitCast(From const& from) {

@@ -57,7 +57,7 @@ struct BuiltinBarrier<SplitBarrier, scope::Block, Target, When<Target::provides(
 #endif
 
     static CRIA_DETAIL_ACC void wait(Acc const& /*acc*/, void* word, std::uint64_t state) {
-        for (unsigned done = 0; done == 0;)
+        for (unsigned done = 0; done == 0;) // NOLINT(bugprone-infinite-loop): the asm sets it
             asm volatile(CRIA_DETAIL_PTX_WAIT ".shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
                          : "=r"(done)
                          : "r"(backend::sharedAddress(word)), "l"(state)
@@ -65,7 +65,7 @@ struct BuiltinBarrier<SplitBarrier, scope::Block, Target, When<Target::provides(
     }
 
     static CRIA_DETAIL_ACC void waitParity(Acc const& /*acc*/, void* word, unsigned parity) {
-        for (unsigned done = 0; done == 0;)
+        for (unsigned done = 0; done == 0;) // NOLINT(bugprone-infinite-loop): the asm sets it
             asm volatile(CRIA_DETAIL_PTX_WAIT ".parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
                          : "=r"(done)
                          : "r"(backend::sharedAddress(word)), "r"(parity)

@@ -25,7 +25,7 @@ CRIA_DETAIL_ACC std::uint64_t ptxAddress(void const* cell) {
 
 /// `Row::emit<Semantics>(at, old, a, b)` is the instruction itself, on registers.
 template <class Op, class Scope, Memory Where, class Row>
-struct PtxAtomic : Builtin {
+struct PtxAtomic : Builtin { // NOLINT(bugprone-crtp-constructor-accessibility): no object is ever made
     template <class Order, class T>
     static CRIA_DETAIL_ACC T apply(Acc const& acc, T* cell, T a = {}, T b = {}) {
         if constexpr (isSeqCst<Order>) fence<Scope, Order>(acc);
