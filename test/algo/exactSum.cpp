@@ -104,6 +104,24 @@ DEVICE_TEST(ExactSum, MatchesUnboundedArithmetic) {
     expectRandomSums<double>(queue);
 }
 
+template <class T>
+void expectLongRuns(Queue const& queue) {
+    using Limits = std::numeric_limits<T>;
+    for (T const term : {Limits::max(), 2 - Limits::epsilon(), Limits::min() - Limits::denorm_min()}) {
+        // Enough of one exponent to fill a core's bin several times.
+        std::vector<T> terms(5000, term);
+        terms.resize(9999, -term);
+        EXPECT_EQ(algo::exactSum(queue, upload(queue, terms)), term);
+        terms[4000] = -Limits::infinity();
+        EXPECT_EQ(algo::exactSum(queue, upload(queue, terms)), -Limits::infinity());
+    }
+}
+
+DEVICE_TEST(ExactSum, TakesLongRunsOfOneExponent) {
+    expectLongRuns<float>(queue);
+    expectLongRuns<double>(queue);
+}
+
 DEVICE_TEST(ScatterExactSum, IncludesWhatEachKeyHeld) {
     std::mt19937_64 random{9};
     auto const values = randomTerms<float>(random, 5000, 30);

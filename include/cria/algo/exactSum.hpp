@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/algo/detail/terms.hpp>
 #include <cria/algo/forEach.hpp>
 #include <cria/algo/scatter.hpp>
 #include <cria/onAcc/exactSum.hpp>
@@ -14,8 +15,6 @@ struct SumExactly {
     using Format = FixedPoint<T>;
     using Tuning = Tuned<tuning::ExactSum, T>;
     static constexpr unsigned maxThreads = Tuning::threads;
-    /// Pieces of 48 bits leave a limb room for twice as many.
-    static constexpr std::size_t itemsPerThread = 1 << 14;
 
     struct Limbs {
         std::int64_t of[Format::limbs][maxThreads];
@@ -30,9 +29,8 @@ struct SumExactly {
         };
         for (unsigned limb = 0; limb < Format::limbs; ++limb) own(limb) = 0;
 
-        std::uint32_t infinities = 0;
         auto const add = [&](unsigned limb, std::int64_t amount) { own(limb) += amount; };
-        Agent::forEachItem<Tuning::run>(acc, [&](T item) { infinities |= Format::template split<2>(item, add); }, in);
+        std::uint32_t const infinities = Terms<T>::gather(acc, in, add);
         if (infinities != 0) onAcc::atomicOr(acc, &sum->infinities, infinities);
         Format::carry(own);
         onAcc::sync(acc, scope::block);
@@ -77,7 +75,7 @@ void addExactly(onHost::Queue const& queue, In const& input, ExactSum<ItemOf<In>
         using Summing = SumExactly<Items>;
         std::size_t const blocks = math::max(
             blocksFor(queue, in.size, Summing::Tuning::itemsPerBlock, Summing::Tuning::blocksPerMultiprocessor),
-            ceilDiv(in.size, Summing::maxThreads * Summing::itemsPerThread));
+            ceilDiv(in.size, Summing::maxThreads * Terms<typename Items::Item>::mostTerms));
         enqueueOwn("exactSum", queue, blocks, 0, Summing{in}, sum);
     });
 }

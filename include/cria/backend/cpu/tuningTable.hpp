@@ -53,9 +53,10 @@ struct Tuning<tuning::Scatter, T, Target> : PortableTuning<tuning::Scatter, T> {
     static constexpr std::size_t ownBytes = 32 << 20, gapCells = 128;
 };
 
+// A run's bins take 32 KiB.
 template <class T, class Target>
 struct Tuning<tuning::ExactSum, T, Target> : PortableTuning<tuning::ExactSum, T> {
-    static constexpr unsigned threads = 1;
+    static constexpr unsigned threads = 1, run = sizeof(T) == 4 ? 8 : 1;
     static constexpr std::size_t blocksPerMultiprocessor = 1;
 };
 
