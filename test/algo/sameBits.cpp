@@ -1,6 +1,8 @@
-#include "support.hpp"
+#include "algo/items.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <map>
 
 namespace test {
 
@@ -17,6 +19,47 @@ T groupedSum(std::vector<T> const& items) {
         totals.push_back(columns[0]);
     }
     return totals.size() == 1 ? totals[0] : groupedSum(totals);
+}
+
+float inPairs(std::map<std::size_t, float> totals) {
+    while (totals.size() > 1)
+        for (auto const& [place, total] : std::exchange(totals, {})) totals[place / 2] += total;
+    return totals.empty() ? 0 : totals.begin()->second;
+}
+
+constexpr std::size_t runItems = 28, runTile = 256 * runItems;
+
+/// The manual's grouping in order, for the places from `begin` up to `end` of a tile.
+float inRuns(float const* tile, std::size_t begin, std::size_t end) {
+    std::map<std::size_t, float> whole;
+    float rest = 0;
+    for (std::size_t i = begin; i < end; ++i) (i < end / runItems * runItems ? whole[i / runItems] : rest) += tile[i];
+    return inPairs(whole) + rest;
+}
+
+float sumInOrder(std::vector<float> const& items) {
+    std::vector<float> totals;
+    for (std::size_t first = 0; first < items.size(); first += runTile)
+        totals.push_back(inRuns(&items[first], 0, std::min(runTile, items.size() - first)));
+    return totals.size() == 1 ? totals[0] : sumInOrder(totals);
+}
+
+std::vector<float> segmentSums(std::vector<float> const& items, std::vector<std::size_t> const& offsets, float init) {
+    std::vector<float> sums;
+    std::map<std::size_t, std::size_t> startOfTile;
+    for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+        std::map<std::size_t, float> earlier;
+        float last = 0;
+        for (std::size_t begin = offsets[s], end = begin; begin < offsets[s + 1]; begin = end) {
+            auto const tileOf = [&](std::size_t i) { return (i - offsets[0] + s / 64 * 16) / runTile; };
+            while (end < offsets[s + 1] && tileOf(end) == tileOf(begin)) ++end;
+            std::size_t const start = startOfTile.try_emplace(tileOf(begin), begin).first->second;
+            (end == offsets[s + 1] ? last : earlier[earlier.size()]) =
+                inRuns(&items[start], begin - start, end - start);
+        }
+        sums.push_back(init + (inPairs(earlier) + last));
+    }
+    return sums;
 }
 
 /// Of both signs and many sizes. Two groupings still round alike for one input in a few, so the tests try several.
@@ -63,6 +106,47 @@ DEVICE_TEST(SameBits, ReduceGroupsByTheSizeAlone) {
     EXPECT_EQ(groupedSum(roughTerms(100'002)), -0x1.4b8f8ep+28F);
     EXPECT_TRUE(std::signbit(algo::reduce(queue, filled(queue, 3, -0.0F), -0.0F)));
     EXPECT_EQ(algo::reduce(queue, filled(queue, 0, 1.0F), 2.5F), 2.5F);
+}
+
+struct OwnSum {
+    CRIA_FN_HOST_ACC float operator()(float a, float b) const { return a + b; }
+};
+
+DEVICE_TEST(SameBits, ReduceInOrderGroupsByTheSizeAlone) {
+    unsigned checksum = 0;
+    for (std::size_t const size : {std::size_t{27}, 75 * runItems, runTile - 1, runTile + 1, 30 * runTile + 2000}) {
+        auto const stored = onHost::upload(queue, roughTerms(size + 4));
+        for (std::size_t first = 0; first < 5; ++first) {
+            float const expected = 0.1F + sumInOrder(roughTerms(size, first));
+            checksum += std::bit_cast<unsigned>(expected);
+            EXPECT_EQ(algo::reduce(queue, stored.subView(first, size), 0.1F, OwnSum{}), expected) << size;
+            EXPECT_EQ(algo::reduce(queue, algo::generate<float>(size, RoughTerm{first}), 0.1F, OwnSum{}), expected);
+        }
+    }
+    // As above.
+    EXPECT_EQ(checksum, 4039218846U);
+}
+
+DEVICE_TEST(SameBits, SegmentedReduceGroupsByTheOffsetsAlone) {
+    auto const expectSums = [&](std::vector<std::size_t> const& offsets, std::size_t size) {
+        auto const terms = roughTerms(size);
+        auto const sums = onHost::alloc<float>(queue, offsets.size() - 1);
+        algo::segmentedReduce(queue, onHost::upload(queue, terms), onHost::upload(queue, offsets), sums, 0.1F);
+        auto const expected = segmentSums(terms, offsets, 0.1F);
+        EXPECT_TRUE(onHost::download(queue, sums) == expected);
+        return expected;
+    };
+    forManySegments<std::size_t>(runTile, expectSums);
+    // The last segment has so many tiles that a warp takes three rounds over their totals.
+    unsigned checksum = 0;
+    for (std::size_t const longest : {9U, 100U, 9000U}) {
+        std::vector<std::size_t> offsets{3};
+        while (offsets.back() < 3 * runTile) offsets.push_back(offsets.back() + scramble(offsets.size()) % longest);
+        offsets.push_back(75 * runTile);
+        for (float const sum : expectSums(offsets, offsets.back())) checksum += std::bit_cast<unsigned>(sum);
+    }
+    // As above.
+    EXPECT_EQ(checksum, 570801201U);
 }
 
 DEVICE_TEST(Large, ReduceGroupsByTheSizeAloneInEachRound) {

@@ -5,13 +5,11 @@
 namespace cria {
 namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
 
-/// Writes each block's share of the input, reduced, to out[block]. A single block puts `init` before it.
+/// Writes each block's share of the input, reduced in any order, to out[block]. A single block puts `init` before it.
 template <class In, class T, class Op>
 struct Reduce {
     using Tuning = Tuned<tuning::Reduce, T>;
-    using InOrder = Tile<typename In::Item>;
-    static constexpr bool anyOrder = takesAnyOrder<Op, T>;
-    static constexpr unsigned maxThreads = anyOrder ? Tuning::threads : InOrder::threads;
+    static constexpr unsigned maxThreads = Tuning::threads;
 
     In in;
     Op op;
@@ -21,17 +19,19 @@ struct Reduce {
         constexpr std::size_t tile =
             std::size_t{maxThreads} *
             (isStored<In> ? Tuning::run : Tuned<tuning::Generate, typename In::Item>::leastItems);
-        if (in.size <= (anyOrder ? Tuning::tilesAlone * tile : InOrder::size)) return 1;
-        return anyOrder ? blocksFor(queue, in.size, Tuning::tilesPerBlock * tile, Tuning::blocksPerMultiprocessor)
-                        : blocksFor(queue, in.size, InOrder::size, Tuning::inOrderPerMultiprocessor);
+        if (in.size <= Tuning::tilesAlone * tile) return 1;
+        return blocksFor(queue, in.size, Tuning::tilesPerBlock * tile, Tuning::blocksPerMultiprocessor);
     }
 
     template <class Out>
     CRIA_DETAIL_ACC void operator()(Acc const& acc, Out* out) const {
-        Maybe<T> const total = Agent::reduceShare<T>(acc, in, op);
+        T total = identityOf<Op, T>();
+        Agent::forEachItem<Tuning::run>(
+            acc, [&](typename In::Item item) { total = op(total, static_cast<T>(item)); }, in);
+        if constexpr (maxThreads > 1) total = algo::block::reduce(acc, total, op);
         if (acc.threadIndex() == 0)
-            out[acc.blockIndex()] =
-                static_cast<Out>(OnMaybe<Op>{op}(Maybe<T>{init, acc.blocksPerGrid() == 1}, total).value);
+            out[acc.blockIndex()] = static_cast<Out>(
+                OnMaybe<Op>{op}(Maybe<T>{init, acc.blocksPerGrid() == 1}, Maybe<T>{total, in.size != 0}).value);
     }
 };
 
@@ -54,12 +54,14 @@ auto reduceWith(char const* call, onHost::Queue const& queue, Kernel const& kern
 /// Writes the total of each tile of the Grouping to out[tile]. A single tile puts `init` before it.
 template <class In, class T, class Op>
 struct ReduceTiles {
-    static constexpr unsigned maxThreads = backend::sharesWorkContiguously ? 1 : Grouping::columns;
+    static constexpr bool inColumns = takesAnyOrder<Op, T>;
+    static constexpr unsigned maxThreads =
+        Agent::threadsFor(inColumns ? Grouping::columns : Tile<T, Grouping>::threads);
 
     In in;
     Op op;
     T init;
-    unsigned tileSize = Grouping::tileFor(in.size);
+    unsigned tileSize = inColumns ? Grouping::tileFor(in.size) : Tile<T, Grouping>::size;
     std::size_t tiles = tilesFor(in.size, tileSize);
 
     template <class Out>
@@ -71,8 +73,11 @@ struct ReduceTiles {
     template <class Out>
     CRIA_DETAIL_ACC void operator()(Acc const& acc, Out* out) const {
         for (auto const tile : onAcc::makeIdxMap(acc, worker::blocksInGrid, tiles)) {
-            std::size_t const first = tile * tileSize;
-            T const total = Agent::reduceTile<T>(acc, in, first, math::min(first + tileSize, in.size), op);
+            std::size_t const first = tile * tileSize, end = math::min(first + tileSize, in.size);
+            T const total = [&]() CRIA_DETAIL_INLINED {
+                if constexpr (inColumns) return Agent::reduceColumns<T>(acc, in, first, end, op);
+                else return Agent::reduceInOrder<T>(acc, in, first, end, op);
+            }();
             if (acc.threadIndex() == 0)
                 out[tile] =
                     static_cast<Out>(OnMaybe<Op>{op}(Maybe<T>{init, tiles == 1}, Maybe<T>{total, in.size != 0}).value);
@@ -102,10 +107,11 @@ auto reduce(char const* call, onHost::Queue const& queue, In const& in, Out out,
     using T = Working<Op, typename In::Item, Result>;
     requireCopyable<Op>();
     requireAssociative<Op>();
-    if constexpr (takesAnyOrder<Op, T> && !isExact<Op, T>)
+    if constexpr (takesAnyOrder<Op, T> && isExact<Op, T>)
+        return algorithms::reduceWith<Result>(call, queue, Reduce<In, T, Op>{in, op, static_cast<T>(init)}, out);
+    else
         return algorithms::reduceInRounds<Result>(call, queue, ReduceTiles<In, T, Op>{in, op, static_cast<T>(init)},
                                                   out);
-    else return algorithms::reduceWith<Result>(call, queue, Reduce<In, T, Op>{in, op, static_cast<T>(init)}, out);
 }
 
 /// A value that is cut to fit would compare as another. It may become the identity, as -1 does for an unsigned Min.

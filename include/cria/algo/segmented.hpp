@@ -14,7 +14,7 @@ struct LooseEnds {
 
 template <class In, class Offsets, class T, class Op>
 struct ReduceSegments {
-    static constexpr unsigned maxThreads = Tile<T, tuning::Segments>::threads;
+    static constexpr unsigned maxThreads = Agent::threadsFor(Tile<T, Grouping>::threads);
 
     In in;
     Offsets offsets;
@@ -35,31 +35,44 @@ struct ReduceSegments {
     }
 };
 
-/// A warp finishes each segment that was split. Unlike a look-back, it groups the tiles alike in every run.
+/// A warp finishes each segment that was split. It combines the earlier tiles' totals in pairs, and then the last.
 template <class T, class Out, class Op>
 struct TieLooseEnds : GridKernel {
     Cuts cuts;
-    LooseEnds<T> const* loose;
+    LooseEnds<T>* loose;
     Out* out;
     Op op;
     T init;
 
     CRIA_DETAIL_ACC void operator()(Acc const& acc) const {
         if (cuts.refused()) return;
-        OnMaybe<Op> const lifted{op};
         for (auto const tile : onAcc::makeIdxMap(acc, worker::warpsInGrid, cuts.tiles)) {
             auto const [from, to] = cuts.stretchOf(tile);
             if (!from.splits() || from.segment == to.segment) continue;
             std::size_t const earlier = from.tilesBefore(cuts.steps);
-            ContiguousWalk<std::size_t> const own{shareOf(acc, worker::lanesInWarp), earlier};
-            Maybe<T> total = absent<T>();
-            CRIA_UNROLL(8)
-            for (std::size_t i = 0; i < own.remaining(); ++i)
-                total = lifted(total, Maybe<T>{loose[tile - earlier + own.index() + i].trail, true});
-            total = onAcc::warp::reduce(acc, total, lifted);
+            LooseEnds<T>* const ends = loose + (tile - earlier);
+            for (std::size_t left = earlier, apart = 1; left > 1; left = ceilDiv(left, fan), apart *= fan) {
+                for (auto const group : onAcc::makeIdxMap(acc, worker::lanesInWarp, ceilDiv(left, fan)))
+                    gather(ends + group * fan * apart, apart, left - group * fan);
+                onAcc::sync(acc, scope::warp);
+            }
             if (onAcc::warp::lane(acc) == 0)
-                out[from.segment] = static_cast<Out>(op(init, static_cast<T>(op(total.value, loose[tile].lead))));
+                out[from.segment] = static_cast<Out>(op(init, static_cast<T>(op(ends->trail, loose[tile].lead))));
         }
+    }
+
+private:
+    /// The totals that a lane loads at once. Any power of two gives the same pairs.
+    static constexpr unsigned fan = sizeof(T) <= 16 ? 8 : 2;
+
+    CRIA_DETAIL_ACC void gather(LooseEnds<T>* ends, std::size_t apart, std::size_t count) const {
+        auto totals = packOf<fan>([&, i = std::size_t{0}]() mutable {
+            Maybe<T> const total{ends[math::min(i, count - 1) * apart].trail, i < count};
+            ++i;
+            return total;
+        });
+        ends->trail =
+            Grouping::inPairs(fan, [&](std::size_t i) -> Maybe<T>& { return totals[i]; }, OnMaybe<Op>{op}).value;
     }
 };
 
@@ -69,7 +82,7 @@ void reduceSegments(char const* call, onHost::Queue const& queue, In const& in, 
     using T = Working<Op, typename In::Item, Out>;
     auto const init = static_cast<T>(given);
     Survey survey;
-    Cutter cutter{call, survey, offsets, in.size, Tile<T, tuning::Segments>::size};
+    Cutter cutter{call, survey, offsets, in.size, Tile<T, Grouping>::size};
     if (out.size() != offsets.size - 1)
         refuse("cria: %s: %zu offsets make %zu segments, but the output has %zu elements", call, offsets.size,
                offsets.size - 1, out.size());

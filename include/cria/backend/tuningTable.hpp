@@ -5,7 +5,7 @@
 #include <cria/platform/target.hpp>
 
 // The primary template of the tuning table, and its portable rows. Those are guesses for a GPU that nobody has timed.
-// No number here changes what is computed, except for the grouping of a floating sum.
+// No number here changes what is computed, except for the grouping of a floating scan or scatter.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::tables {
 
 /// What a row is about.
@@ -133,7 +133,7 @@ struct PortableTuning<tuning::Steps> {
     static constexpr std::size_t leastSteps = 256, blocksPerMultiprocessor = 32;
 };
 
-/// The tiles of the scans, of copyIf, and of a reduction that keeps the order.
+/// The tiles of the scans and of copyIf.
 template <class T>
 struct PortableTuning<tuning::Tile, T> {
     static constexpr unsigned threads = sizeof(T) <= 336 ? 128 : sizeof(T) <= 720 ? 64 : 32;
@@ -148,24 +148,23 @@ struct PortableTuning<tuning::Partition, T> : PortableTuning<tuning::Tile, T> {
     static constexpr unsigned threads = sizeof(T) <= 176 ? 128 : sizeof(T) <= 336 ? 64 : 32;
 };
 
-/// As for a Tile, but in a block of warps a thread has at most 32 items.
+/// As for a Tile, for scans of segments or by key. In a block of warps a thread has at most 32 items.
 template <class T>
 struct PortableTuning<tuning::Segments, T> {
     static constexpr unsigned threads = sizeof(T) <= 112 ? 256 : PortableTuning<tuning::Tile, T>::threads;
     static constexpr unsigned bytesPerThread = 16 * (sizeof(T) == 1 ? 1 : sizeof(T) < 4 ? 3 : 7);
-    /// Read for char alone: the segments that count as one item when the work is cut into tiles, and those whose
-    /// offsets a thread asks for at once.
-    static constexpr unsigned segmentsPerStepLog2 = 2, piecesAtOnce = 4;
+    /// Read for char alone: the segments whose offsets a thread asks for at once.
+    static constexpr unsigned piecesAtOnce = 4;
 };
 
 template <class T>
 struct PortableTuning<tuning::Reduce, T> {
     static constexpr unsigned threads = 256, run = itemsIn<T>(32);
-    /// The second is for an operation that keeps the order. A multiple of the resident blocks leaves no wave short.
-    static constexpr std::size_t blocksPerMultiprocessor = 16, inOrderPerMultiprocessor = 16;
+    /// A multiple of the resident blocks leaves no wave short.
+    static constexpr std::size_t blocksPerMultiprocessor = 16;
     /// The least for a block of several, and the most for a single block.
     static constexpr std::size_t tilesPerBlock = 2, tilesAlone = 4;
-    /// The most blocks for a reduction that rounds. Any further tiles are taken in turns.
+    /// The most blocks for a reduction with a fixed grouping. Any further tiles are taken in turns.
     static constexpr std::size_t tilesPerMultiprocessor = 1024;
 };
 

@@ -2,8 +2,8 @@
 
 #include <cria/algo/block.hpp>
 #include <cria/algo/detail/bins.hpp>
-#include <cria/algo/detail/grouping.hpp>
 #include <cria/algo/detail/kept.hpp>
+#include <cria/algo/detail/runTotals.hpp>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
 
@@ -13,6 +13,8 @@ struct BlockAgent {
     using Bins = ScatterThroughShared<Parts...>;
     template <class Op, class T>
     using Total = T;
+
+    static constexpr unsigned threadsFor(unsigned parts) { return parts; }
 
     template <std::size_t Run, class Visit, Source In, Source... Others>
     static CRIA_DETAIL_ACC void forEachItem(Acc const& acc, Visit visit, In const& in, Others const&... others) {
@@ -25,33 +27,19 @@ struct BlockAgent {
     }
 
     template <class T, Source In, class Op>
-    static CRIA_DETAIL_ACC Maybe<T> reduceShare(Acc const& acc, In const& in, Op op) {
-        using Item = typename In::Item;
-        if constexpr (takesAnyOrder<Op, T>) {
-            T total = identityOf<Op, T>();
-            forEachItem<Tuned<tuning::Reduce, T>::run>(
-                acc, [&](Item item) { total = op(total, static_cast<T>(item)); }, in);
-            return {algo::block::reduce(acc, total, op), in.size != 0};
-        } else {
-            // A warp takes adjacent parts of the input, and a lane adjacent items of those.
-            OnMaybe<Op> const lifted{op};
-            std::size_t const length = TilePart<Item>::capacity(acc);
-            Maybe<T> total = absent<T>();
-            for (ContiguousWalk<std::size_t> parts{shareOf(acc, worker::warpsInGrid), ceilDiv(in.size, length)};
-                 parts.more(); parts.advance()) {
-                TilePart<Item> const part{acc, in, parts.index() * length};
-                total = lifted(total, onAcc::warp::reduce(acc, part.template foldOwn<T>(acc, op), lifted));
-                onAcc::sync(acc, scope::warp);
-            }
-            return withWarpTotals<ceilDiv(Tile<Item>::threads, 32U)>(acc, total, [&](auto const& totals) {
-                return acc.threadIndex() == 0 ? totals.fold(total, 1, onAcc::warp::count(acc), lifted) : total;
-            });
-        }
+    static CRIA_DETAIL_ACC T reduceInOrder(Acc const& acc, In const& in, std::size_t first, std::size_t end, Op op) {
+        using Part = TilePart<T, Grouping>;
+        auto const count = static_cast<unsigned>(end - first);
+        T const own = Part{acc, in, first + Part::offset(acc), end}.foldOwn(acc, op).value;
+        RunTotals<T, Op> const totals{acc, count, own, false, op};
+        T const total = acc.threadIndex() == 0 ? totals.of(0, count).value : own;
+        onAcc::sync(acc, scope::block);
+        return total;
     }
 
     /// A thread for each column.
     template <class T, Source In, class Op>
-    static CRIA_DETAIL_ACC T reduceTile(Acc const& acc, In const& in, std::size_t first, std::size_t end, Op op) {
+    static CRIA_DETAIL_ACC T reduceColumns(Acc const& acc, In const& in, std::size_t first, std::size_t end, Op op) {
         T total = identityOf<Op, T>();
         auto const add = [&](auto item) CRIA_DETAIL_INLINED { total = op(total, static_cast<T>(item)); };
         forEachApart<Tuned<tuning::Generate, typename In::Item>::run>(first + acc.threadIndex(), end, Grouping::columns,
@@ -69,7 +57,7 @@ struct BlockAgent {
     static CRIA_DETAIL_ACC void scanTile(Acc const& acc, In const& in, std::size_t first, Out* out, Op op,
                                          Before before) {
         TilePart<T> const part{acc, in, first + TilePart<T>::offset(acc)};
-        Maybe<T> const earlier = algorithms::beforeThread(acc, part.template foldOwn<T>(acc, op), op, before);
+        Maybe<T> const earlier = algorithms::beforeThread(acc, part.foldOwn(acc, op), op, before);
 
         // Only the very first item of an inclusive scan has nothing before it.
         T running = earlier.value;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cria/algo/detail/bins.hpp>
-#include <cria/algo/detail/grouping.hpp>
 #include <cria/algo/detail/kept.hpp>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
@@ -12,6 +11,8 @@ struct CoreAgent {
     using Bins = ScatterThroughRows<Parts...>;
     template <class Op, class T>
     using Total = typename LongTotal<Op, T>::Type;
+
+    static constexpr unsigned threadsFor(unsigned /*parts*/) { return 1; }
 
     template <std::size_t Run, class Visit, Source In, Source... Others>
     static CRIA_DETAIL_ACC void forEachItem(Acc const& acc, Visit visit, In const& in, Others const&... others) {
@@ -31,19 +32,35 @@ struct CoreAgent {
         return total;
     }
 
-    /// Run by run: a core's whole share in one float would stop growing at 2^24.
+    /// The places from `begin` up to `end` of the tile at `first`, in the Grouping's runs and pairs.
     template <class T, Source In, class Op>
-    static CRIA_DETAIL_ACC Maybe<T> reduceShare(Acc const& acc, In const& in, Op op) {
-        constexpr std::size_t run = Tuned<tuning::Reduce, T>::run;
-        Maybe<T> total = absent<T>();
-        ContiguousWalk<std::size_t> const own{shareOf(acc, worker::blocksInGrid), in.size};
-        for (std::size_t first = own.index(), end = first + own.remaining(); first < end; first += run)
-            total = OnMaybe<Op>{op}(total, fold<T>(in, first, math::min(run, end - first), op));
-        return total;
+    static CRIA_DETAIL_ACC Maybe<T> foldPiece(Acc const& acc, In const& in, std::size_t first, unsigned begin,
+                                              unsigned end, Op op) {
+        constexpr unsigned run = Tile<T, Grouping>::itemsPerThread;
+        if (isExact<Op, T> || begin / run == end / run) return fold<T>(in, first + begin, end - begin, op);
+        T* const totals = onAcc::shared<Pack<T, Tile<T, Grouping>::threads>, CoreAgent>(acc)->values;
+        T* next = totals + begin / run;
+        Maybe<T> rest = absent<T>();
+        unsigned left = run - begin % run;
+        in.visitRun(first + begin, end - begin, [&](auto item) CRIA_DETAIL_INLINED {
+            rest = OnMaybe<Op>{op}(rest, Maybe<T>{static_cast<T>(item), true});
+            if (--left != 0) return;
+            *next++ = rest.value;
+            rest.present = false;
+            left = run;
+        });
+        T const whole = Grouping::inPairs(begin / run, end / run - 1, [&](unsigned i) -> T& { return totals[i]; }, op);
+        return OnMaybe<Op>{op}(Maybe<T>{whole, true}, rest);
     }
 
     template <class T, Source In, class Op>
-    static CRIA_DETAIL_ACC T reduceTile(Acc const& /*acc*/, In const& in, std::size_t first, std::size_t end, Op op) {
+    static CRIA_DETAIL_ACC T reduceInOrder(Acc const& acc, In const& in, std::size_t first, std::size_t end, Op op) {
+        return foldPiece<T>(acc, in, first, 0, static_cast<unsigned>(end - first), op).value;
+    }
+
+    template <class T, Source In, class Op>
+    static CRIA_DETAIL_ACC T reduceColumns(Acc const& /*acc*/, In const& in, std::size_t first, std::size_t end,
+                                           Op op) {
         T totals[Grouping::columns];
         for (T& total : totals) total = identityOf<Op, T>();
         auto const addRow = [&](std::size_t count) CRIA_DETAIL_INLINED {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/algo/detail/grouping.hpp>
 #include <cria/algo/detail/items.hpp>
 #include <cria/algo/detail/source.hpp>
 #include <cria/onAcc/copy.hpp>
@@ -9,10 +10,11 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
 
-/// A block's run of items in shared memory, which keeps more of the input in flight than registers can.
+/// A block's run of items in shared memory, which keeps more of the input in flight than registers can. Its shape is a
+/// row of the tuning table, or the Grouping's.
 template <class T, class Subject = tuning::Tile>
 struct alignas(alignof(T) > 16 ? alignof(T) : 16) Tile {
-    using Tuning = Tuned<Subject, T>;
+    using Tuning = std::conditional_t<std::is_same_v<Subject, Grouping>, Grouping::InOrder<T>, Tuned<Subject, T>>;
     using Group = Pack<T, itemsIn<T>(16)>;
     static constexpr unsigned threads = Tuning::threads;
     static constexpr unsigned groupsPerThread = math::max<unsigned>(Tuning::bytesPerThread / sizeof(Group), 1);
@@ -40,19 +42,22 @@ public:
         return (acc.threadIndex() - onAcc::warp::lane(acc)) * itemsPerThread;
     }
 
+    struct Idle {
+        CRIA_DETAIL_ACC void operator()() const {}
+    };
+
     template <Source In>
     CRIA_DETAIL_ACC TilePart(Acc const& acc, In const& in, std::size_t first) : TilePart{acc, in, first, in.size} {}
 
-    /// Loads the items from `first` on, but none from `end` on.
-    template <Source In>
-    CRIA_DETAIL_ACC TilePart(Acc const& acc, In const& in, std::size_t first, std::size_t end)
+    /// Loads the items from `first` on, but none from `end` on. It calls `meanwhile` while they are on their way.
+    template <Source In, class Meanwhile = Idle>
+    CRIA_DETAIL_ACC TilePart(Acc const& acc, In const& in, std::size_t first, std::size_t end, Meanwhile meanwhile = {})
         : items_{Whole::items(acc) + offset(acc)}, first_{math::min(first, end)},
           count_{static_cast<unsigned>(math::min<std::size_t>(capacity(acc), end - first_))} {
         unsigned const lanes = onAcc::warp::laneCount(acc);
         unsigned const lane = onAcc::warp::lane(acc);
         if constexpr (std::is_same_v<In, Stored<T>>) {
             copyShare(acc, items_, in.data + first_, count_, {lane, lanes});
-            onAcc::waitCopies(acc);
         } else if (lane < count_) {
             auto reader = in.reader(first_ + lane, lanes);
             // With no test between them, a run's loads are in flight together.
@@ -67,6 +72,8 @@ public:
             CRIA_UNROLL(1)
             for (; i < count_; i += lanes) items_[i] = static_cast<T>(reader.next());
         }
+        meanwhile();
+        if constexpr (std::is_same_v<In, Stored<T>>) onAcc::waitCopies(acc);
         onAcc::sync(acc, scope::warp);
     }
 
@@ -89,13 +96,12 @@ public:
         }
     }
 
-    /// The calling thread's items, as Totals, combined.
-    template <class Total, class Op>
-    [[nodiscard]] CRIA_DETAIL_ACC Maybe<Total> foldOwn(Acc const& acc, Op op) const {
-        Maybe<Total> total = absent<Total>();
+    /// The calling thread's items, combined.
+    template <class Op>
+    [[nodiscard]] CRIA_DETAIL_ACC Maybe<T> foldOwn(Acc const& acc, Op op) const {
+        Maybe<T> total = absent<T>();
         visitOwn<false>(acc, [&](T const& item, bool isFirst) CRIA_DETAIL_INLINED {
-            auto const value = static_cast<Total>(item);
-            total = {isFirst ? value : static_cast<Total>(op(total.value, value)), true};
+            total = {isFirst ? item : static_cast<T>(op(total.value, item)), true};
         });
         return total;
     }

@@ -37,7 +37,7 @@ struct Tuning<tuning::Steps, void, Target> : PortableTuning<tuning::Steps> {
 template <class T, class Target>
 struct Tuning<tuning::Reduce, T, Target> : PortableTuning<tuning::Reduce, T> {
     static constexpr unsigned threads = 1, run = 4096;
-    static constexpr std::size_t blocksPerMultiprocessor = 1, inOrderPerMultiprocessor = 1, tilesPerMultiprocessor = 1;
+    static constexpr std::size_t blocksPerMultiprocessor = 1, tilesPerMultiprocessor = 1;
 };
 
 template <class T, class Target>

@@ -53,7 +53,7 @@ struct Tuning<tuning::Tile, T, Target> : PortableTuning<tuning::Tile, T> {
 // algo/reduce: under 1%.
 template <class T, class Target>
 struct Tuning<tuning::Reduce, T, Target> : PortableTuning<tuning::Reduce, T> {
-    static constexpr std::size_t blocksPerMultiprocessor = 32, inOrderPerMultiprocessor = 30;
+    static constexpr std::size_t blocksPerMultiprocessor = 32;
 };
 
 // algo/histogram and algo/scatter: up to 3%. What shared memory leaves free is the L1 cache.

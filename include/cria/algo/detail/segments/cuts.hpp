@@ -81,7 +81,6 @@ struct Cuts {
 /// Checks the offsets, and finds the cuts. None splits a segment of up to `keptWhole` items.
 template <class Offsets>
 struct FindCuts : GridKernel {
-    static constexpr unsigned segmentsLog2 = Tuned<tuning::Segments, char>::segmentsPerStepLog2;
     static constexpr unsigned run = 4; ///< of offsets that a thread checks at once
 
     Offsets offsets;
@@ -119,9 +118,9 @@ private:
         std::size_t const reach = at(0) + steps;
         std::size_t const segment =
             algorithms::partitionPoint<std::size_t>(
-                1, offsets.size, [&](std::size_t index) { return at(index) + (index >> segmentsLog2) <= reach; }) -
+                1, offsets.size, [&](std::size_t index) { return at(index) + Grouping::stepsFor(index) <= reach; }) -
             1;
-        std::size_t const item = reach - (segment >> segmentsLog2), begin = at(segment), end = at(segment + 1);
+        std::size_t const item = reach - Grouping::stepsFor(segment), begin = at(segment), end = at(segment + 1);
         if (item >= end) return {end, math::min(segment + 1, segments()), end, end};
         return {end - begin <= keptWhole ? begin : item, segment, begin, end};
     }
@@ -139,7 +138,7 @@ public:
         if (offsets.size == 0)
             refuse("cria: %s: offsets is empty, but has one more element than there are segments", call);
         // One step more than there are, so that the last cut lies beyond the last segment.
-        kernel_.found.tiles = (size + (offsets.size >> kernel_.segmentsLog2)) / kernel_.found.steps + 1;
+        kernel_.found.tiles = (size + Grouping::stepsFor(offsets.size)) / kernel_.found.steps + 1;
         verdict_ = survey.add<Verdict>(1);
         cuts_ = survey.add<Cut>(tiles() + 1);
     }

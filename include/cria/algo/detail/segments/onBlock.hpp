@@ -9,27 +9,21 @@ struct SegmentsOnBlock {
     template <class T, Source In, Source Offsets, class Op, class Emit>
     static CRIA_DETAIL_ACC void reduce(Acc const& acc, In const& in, Offsets const& offsets, Stretch const& stretch,
                                        Op op, Emit emit) {
-        using Own = Maybe<Tail<T, bool>>;
-        Part<T> const part{acc, in, stretch.from.item + Part<T>::offset(acc), stretch.to.item};
-        auto const inBlock = [&](Own tail) CRIA_DETAIL_INLINED {
-            return withWarpTotals<ceilDiv(Whole<T>::threads, 32U)>(acc, tail, [&](auto const& tails) {
-                return tails.fold(absent<Tail<T, bool>>(), 0, onAcc::warp::index(acc), OnMaybe<OnTails<Op>>{{op}});
-            });
-        };
-        scanFromHeads<bool>(acc, part, headsOf<T>(acc, stretch, offsets), op, inBlock,
-                            [](Maybe<T> /*earlier*/, T upToOwn, bool /*isHead*/) { return upToOwn; });
-        onAcc::sync(acc, scope::block);
-        T const* const scanned = Whole<T>::items(acc);
+        auto const [part, heads] = load<T, Grouping>(acc, in, offsets, stretch);
+        Maybe<T> own = absent<T>();
+        goThrough<true>(acc, part, heads, own, op,
+                        [](Maybe<T> /*earlier*/, T upToOwn, bool /*isHead*/) { return upToOwn; });
+        RunTotals<T, Op> const totals{acc, stretch.size(), own.value, heads != 0, op};
         stretch.forEachPiece(acc, offsets, [&](std::size_t segment, unsigned begin, unsigned end) CRIA_DETAIL_INLINED {
-            emit(segment, begin < end ? Maybe<T>{scanned[end - 1], true} : absent<T>());
+            emit(segment, totals.of(begin, end));
         });
     }
 
     template <class T, Source In, Source Offsets, class Out, class Op, class Before, class Result>
     static CRIA_DETAIL_ACC void scan(Acc const& acc, In const& in, Offsets const& offsets, Stretch const& stretch,
                                      Out* out, Op op, Before before, Result result) {
-        Part<T> const part{acc, in, stretch.from.item + Part<T>::offset(acc), stretch.to.item};
-        scanFromHeads<bool>(acc, part, headsOf<T>(acc, stretch, offsets), op, before,
+        auto const [part, heads] = load<T, tuning::Segments>(acc, in, offsets, stretch);
+        scanFromHeads<bool>(acc, part, heads, op, before,
                             [&](Maybe<T> earlier, T upToOwn, bool isHead)
                                 CRIA_DETAIL_INLINED { return result(Maybe<T>{earlier.value, !isHead}, upToOwn); });
         part.store(acc, out);
@@ -40,20 +34,22 @@ struct SegmentsOnBlock {
                                            Op op, Before before, Emit emit) {
         constexpr unsigned rows = Whole<T>::itemsPerThread;
         first += Part<T>::offset(acc);
-        Part<T> const part{acc, values, first};
-        auto const totals = part.items();
         unsigned const lanes = onAcc::warp::laneCount(acc), lane = onAcc::warp::lane(acc);
 
         // Keys are compared a row at a time, as they lie in memory.
         std::uint32_t column = 0;
-        if (totals.size() != 0) {
+        auto const compareKeys = [&]() CRIA_DETAIL_INLINED {
+            if (first >= keys.size) return;
+            auto const last = static_cast<unsigned>(math::min<std::size_t>(keys.size - first, rows * lanes)) - 1;
             CRIA_UNROLL(7)
             for (unsigned row = 0; row < rows; ++row) {
                 unsigned const at = row * lanes + lane;
-                bool const isHead = algorithms::beginsRun(keys, first + math::min(at, totals.size() - 1));
-                column |= (isHead && at < totals.size() ? 1U : 0U) << row;
+                bool const isHead = algorithms::beginsRun(keys, first + math::min(at, last));
+                column |= (isHead && at <= last ? 1U : 0U) << row;
             }
-        }
+        };
+        Part<T> const part{acc, values, first, values.size, compareKeys};
+        auto const totals = part.items();
         auto const headsInRow = [&](unsigned row) { return onAcc::warp::ballot(acc, (column >> row & 1U) != 0); };
 
         std::size_t run = 0;
@@ -82,9 +78,21 @@ private:
     template <class T>
     using Part = TilePart<T, tuning::Segments>;
 
-    template <class T, class Offsets>
-    static CRIA_DETAIL_ACC std::uint32_t headsOf(Acc const& acc, Stretch const& stretch, Offsets const& offsets) {
-        return algorithms::ownHeads<Whole<T>::threads, Whole<T>::itemsPerThread>(acc, stretch, offsets);
+    template <class T, class Subject>
+    struct WithHeads {
+        TilePart<T, Subject> part;
+        std::uint32_t heads;
+    };
+
+    template <class T, class Subject, class In, class Offsets>
+    static CRIA_DETAIL_ACC WithHeads<T, Subject> load(Acc const& acc, In const& in, Offsets const& offsets,
+                                                      Stretch const& stretch) {
+        using Shape = Tile<T, Subject>;
+        std::uint32_t heads = 0;
+        auto const findHeads = [&]() CRIA_DETAIL_INLINED {
+            heads = algorithms::ownHeads<Shape::threads, Shape::itemsPerThread>(acc, stretch, offsets);
+        };
+        return {{acc, in, stretch.from.item + TilePart<T, Subject>::offset(acc), stretch.to.item, findHeads}, heads};
     }
 
     /// From a mask for each of the warp's rows to a bit for each of the lane's adjacent items.
@@ -102,27 +110,32 @@ private:
         return static_cast<std::uint32_t>(((low >> shift | high << (lanes - shift)) & LaneMask::below(Rows)).bits());
     }
 
-    /// Replaces each item by result(earlier, upToOwn, isHead). At a head, `earlier` is the last segment's total.
+    /// Takes `running` through the thread's items. If it `Writes`, each becomes result(earlier, upToOwn, isHead). At a
+    /// head, `earlier` is the last segment's total.
+    template <bool Writes, class T, class Subject, class Op, class Result>
+    static CRIA_DETAIL_ACC void goThrough(Acc const& acc, TilePart<T, Subject> const& part, std::uint32_t heads,
+                                          Maybe<T>& running, Op op, [[maybe_unused]] Result result) {
+        std::uint32_t left = running.present ? heads : heads | 1U;
+        part.template visitOwn<Writes>(acc, [&](T& item, bool /*isFirst*/) CRIA_DETAIL_INLINED {
+            bool const starts = (left & 1U) != 0;
+            T const upToOwn = starts ? item : static_cast<T>(op(running.value, item));
+            if constexpr (Writes) item = result(running, upToOwn, starts);
+            running = {upToOwn, true};
+            left >>= 1;
+        });
+    }
+
+    /// The same for all of the tile, after all that comes before it.
     template <class Count, class T, class Op, class Before, class Result>
     static CRIA_DETAIL_ACC void scanFromHeads(Acc const& acc, Part<T> const& part, std::uint32_t heads, Op op,
                                               Before before, Result result) {
-        auto const goThrough = [&](Maybe<T>& running, auto write) CRIA_DETAIL_INLINED {
-            std::uint32_t left = running.present ? heads : heads | 1U;
-            part.template visitOwn<decltype(write)::value>(acc, [&](T& item, bool /*isFirst*/) CRIA_DETAIL_INLINED {
-                bool const starts = (left & 1U) != 0;
-                T const upToOwn = starts ? item : static_cast<T>(op(running.value, item));
-                if constexpr (decltype(write)::value) item = result(running, upToOwn, starts);
-                running = {upToOwn, true};
-                left >>= 1;
-            });
-        };
         Maybe<T> own = absent<T>();
-        goThrough(own, std::false_type{});
+        goThrough<false>(acc, part, heads, own, op, result);
         Maybe<Tail<T, Count>> const earlier = algorithms::beforeThread(
             acc, Maybe<Tail<T, Count>>{{own.value, static_cast<Count>(countOnes(heads))}, own.present}, OnTails<Op>{op},
             before);
         Maybe<T> running{earlier.value.total, earlier.present};
-        goThrough(running, std::true_type{});
+        goThrough<true>(acc, part, heads, running, op, result);
     }
 };
 

@@ -10,7 +10,7 @@ struct SegmentsOnCore {
     static CRIA_DETAIL_ACC void reduce(Acc const& acc, In const& in, Offsets const& offsets, Stretch const& stretch,
                                        Op op, Emit emit) {
         stretch.forEachPiece(acc, offsets, [&](std::size_t segment, unsigned begin, unsigned end) {
-            emit(segment, CoreAgent::fold<T>(in, stretch.from.item + begin, end - begin, op));
+            emit(segment, CoreAgent::foldPiece<T>(acc, in, stretch.from.item, begin, end, op));
         });
     }
 
