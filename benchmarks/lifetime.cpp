@@ -6,15 +6,16 @@ namespace {
 
 constexpr int turns = 4000;
 
-/// Allocates, fills and frees on the first `used` of `count` queues in turn, after each has had some work.
-Timed churn(onHost::Device device, std::size_t count, std::size_t used) {
+/// Allocates `bytes`, fills the first 64 KiB and frees, on the first `used` of `count` queues in turn, after each has
+/// had some work.
+Timed churn(onHost::Device device, std::size_t count, std::size_t used, std::size_t bytes) {
     return [=] {
         std::vector<Queue> queues;
         while (queues.size() < count) onHost::fill(queues.emplace_back(device), onHost::allocPinned<int>(device, 1), 0);
         return onHostClock(queues[0], [&] {
             for (std::size_t turn = 0; turn < turns; ++turn) {
                 Queue const& queue = queues[turn % used];
-                onHost::fill(queue, onHost::alloc<char>(queue, 1 << 16), 0);
+                onHost::fill(queue, onHost::alloc<char>(queue, bytes).subView(0, 1 << 16), 0);
             }
             for (std::size_t i = 0; i < used; ++i) queues[i].wait();
         })();
@@ -35,14 +36,18 @@ Timed idleWaits(onHost::Device device, std::size_t count) {
 }
 
 Cases const lifetimeCases{[] {
-    for (std::size_t const used : {1U, 200U}) {
-        compare("lifetime/200 queues, " + std::to_string(used) + " in use", 0.5, [used](Queue const& queue) -> Contest {
+    auto const add = [](std::string const& name, std::size_t used, std::size_t bytes, int rounds) {
+        compare("lifetime/200 queues, " + name, 0.5, [=](Queue const& queue) -> Contest {
             return {1e-6 * turns,
                     "million buffers/s",
-                    churn(queue.device(), 200, used),
-                    {{"one queue", churn(queue.device(), 1, 1)}}};
+                    churn(queue.device(), 200, used, bytes),
+                    {{"one queue", churn(queue.device(), 1, 1, bytes)}},
+                    rounds};
         });
-    }
+    };
+    add("1 in use", 1, 1 << 16, 15);
+    add("200 in use", 200, 1 << 16, 15);
+    add("200 in use, 32 MiB", 200, 32 << 20, 3);
     compare("lifetime/an idle wait with 3000 graphs", 0.5, [](Queue const& queue) -> Contest {
         return {1e-6 * turns,
                 "million waits/s",

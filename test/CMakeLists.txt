@@ -14,6 +14,10 @@ add_executable(switchedOff atomic/switchedOff.cpp)
 set(leftOut "Soak.*:Large.*:Misuse.*:Crash.*Handler*")
 if(criaBackend STREQUAL "check")
   set(filter TEST_FILTER "-${leftOut}")
+elseif(criaBackend MATCHES "^(cuda|hip)$")
+  # Some of these watch the device's free memory, which other processes would change.
+  gtest_discover_tests(suite DISCOVERY_MODE PRE_TEST TEST_FILTER "Soak.*" PROPERTIES TIMEOUT 300 RUN_SERIAL TRUE)
+  set(filter TEST_FILTER "-Soak.*")
 endif()
 
 foreach(program suite switchedOff)

@@ -139,22 +139,54 @@ DEVICE_TEST(Soak, MemoryStaysFlatOverAMillionEventsThatNobodyWaitsFor) {
     expectFlatMemory(queue, [&] { other.waitFor(queue.record()); });
 }
 
+/// Of the device's memory, give or take a constant.
+long bytesTaken(Queue const& queue) {
+    long pages = 0;
+    std::ifstream{"/proc/self/statm"} >> pages;
+    return onGpu() ? -static_cast<long>(onHost::freeMemory(queue.device())) : pages * 4096;
+}
+
+DEVICE_TEST(Soak, QueuesThatNobodyWaitsForShareTheirLargeDeadBuffers) {
+    constexpr long bytes = 64 << 20, count = 100;
+    std::vector<Queue> queues;
+    while (queues.size() < count) {
+        Queue const& fresh = queues.emplace_back(queue.device());
+        download(fresh, filled(fresh, 1, 0));
+    }
+    onHost::trimPool(queue.device());
+    long const before = bytesTaken(queue);
+    for (Queue const& each : queues) {
+        onHost::fill(each, onHost::alloc<char>(each, bytes).subView(0, 1), 1);
+        std::this_thread::sleep_for(std::chrono::milliseconds{2});
+    }
+    EXPECT_LT(bytesTaken(queue) - before, count * bytes / 3);
+}
+
+DEVICE_TEST(Soak, SmallBuffersThatTwoQueuesUsedAreReused) {
+    constexpr long bytes = 4 << 20, count = 500;
+    Queue const other{queue.device()};
+    onHost::trimPool(queue.device());
+    long const before = bytesTaken(queue);
+    for (long turn = 0; turn < count; ++turn) {
+        auto const buffer = onHost::alloc<char>(queue, bytes);
+        other.waitFor(queue.record());
+        onHost::fill(other, buffer.subView(0, 1), 1);
+        std::this_thread::sleep_for(std::chrono::microseconds{200});
+    }
+    EXPECT_LT(bytesTaken(queue) - before, count * bytes / 3);
+}
+
 // Together they would fill a small machine, if the host ran ahead without bound.
 DEVICE_TEST(Soak, DeadBuffersAreBoundedBesideABlockedQueue) {
     constexpr std::size_t bytes = 16 << 20;
     Queue const blocked{queue.device()};
     auto const cell = filled(blocked, 1, 0U);
     Gate gate{blocked};
-    auto const taken = [&] {
-        long pages = 0;
-        std::ifstream{"/proc/self/statm"} >> pages;
-        return onGpu() ? -static_cast<long>(onHost::freeMemory(queue.device())) : pages * 4096;
-    };
-    long const before = taken();
+    long const before = bytesTaken(queue);
     long most = before;
     for (int turn = 0; turn < 300; ++turn) {
         onHost::fill(queue, onHost::alloc<char>(queue, bytes), 1);
-        most = std::max(most, taken());
+        most = std::max(most, bytesTaken(queue));
     }
     blocked.enqueue(ThreadSpec{}, Append{}, cell, 1U);
     gate.open();
