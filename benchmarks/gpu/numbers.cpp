@@ -30,6 +30,7 @@ template <class T>
 __global__ void repeatStep(T const* __restrict__ in, T* __restrict__ out, int turns) {
     T const by = in[firstIndex()];
     T value = by;
+    CRIA_UNROLL(8)
     for (int turn = 0; turn < turns; ++turn) value = step(value, by);
     out[firstIndex()] = value;
 }

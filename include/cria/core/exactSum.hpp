@@ -31,12 +31,20 @@ struct FixedPoint {
         std::uint64_t const significand = (bits & (leading - 1)) | (exponent == 0 ? 0 : leading);
         unsigned const position = exponent == 0 ? 0 : exponent - 1;
         unsigned const shift = position % digitBits;
-        CRIA_UNROLL()
-        for (unsigned piece = 0; piece < ceilDiv(precision + digitBits - 1, width); ++piece) {
-            unsigned const skipped = piece * width - shift;
-            std::uint64_t const moved = piece == 0 ? significand << shift : skipped < 64 ? significand >> skipped : 0;
-            auto const amount = static_cast<std::int64_t>(moved & ((std::uint64_t{1} << width) - 1));
-            add(position / digitBits + piece * Digits, hasSign(value) ? -amount : amount);
+        if constexpr (precision + digitBits <= width) {
+            // One piece, which a GPU multiplies and adds in one instruction.
+            add(position / digitBits,
+                std::int64_t{static_cast<std::int32_t>(significand)} * (hasSign(value) ? -1 << shift : 1 << shift));
+        } else {
+            CRIA_UNROLL()
+            for (unsigned piece = 0; piece < ceilDiv(precision + digitBits - 1, width); ++piece) {
+                unsigned const skipped = piece * width - shift;
+                std::uint64_t const moved = piece == 0     ? significand << shift
+                                            : skipped < 64 ? significand >> skipped
+                                                           : 0;
+                auto const amount = static_cast<std::int64_t>(moved & ((std::uint64_t{1} << width) - 1));
+                add(position / digitBits + piece * Digits, hasSign(value) ? -amount : amount);
+            }
         }
         return 0;
     }
