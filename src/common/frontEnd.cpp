@@ -75,4 +75,6 @@ std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape) {
     return resident;
 }
 
+std::size_t registersOf(int device, KernelInfo& kernel) { return limitsOf(kernel, device).registers; }
+
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

@@ -13,6 +13,7 @@ struct KernelLimits {
     std::size_t maxThreads;
     std::size_t staticSharedBytes;
     std::size_t maxClusterBlocks;
+    std::size_t registers = 0; ///< of each thread, where they limit the resident ones
 };
 
 /// A number of blocks that are resident at once.

@@ -43,7 +43,8 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
     }
     check(call, GPU_PREFIX "FuncGetAttributes", kernel.calls->getAttributes(&attributes, kernel.entry));
     KernelLimits const limits{static_cast<std::size_t>(attributes.maxThreadsPerBlock), attributes.sharedSizeBytes,
-                              hasClusters(attributes) ? device.maxClusterBlocks : 1};
+                              hasClusters(attributes) ? device.maxClusterBlocks : 1,
+                              static_cast<std::size_t>(attributes.numRegs)};
 
     warnOfStaticShared(kernel, limits.staticSharedBytes);
 

@@ -26,7 +26,7 @@ DEVICE_TEST(GroupBy, ListsEachGroupsPositionsInOrder) {
     std::mt19937 random{12};
     unsigned const choices[] = {1, 256, 1000, 70'000, 255, 65'536};
     for (unsigned turn = 0;
-         std::size_t const size : sizesAround(detail::algorithms::RadixTile<int, unsigned>::size, random)) {
+         std::size_t const size : sizesAround(detail::algorithms::ShortRadixTile<int, unsigned>::size, random)) {
         unsigned const groups = choices[turn++ % 6];
         std::vector<int> keys(size);
         for (int& key : keys) key = static_cast<int>(random() % groups / (turn % 4 == 0 ? 300 : 1));

@@ -45,7 +45,10 @@ constexpr std::size_t radixTile = detail::algorithms::RadixTile<Key, Value>::siz
 template <class Key, class Value = NoValue>
 void expectAllSizes(Queue const& queue) {
     std::mt19937 random{3};
-    for (std::size_t const size : sizesAround(radixTile<Key, Value>, random))
+    auto sizes = sizesAround(detail::algorithms::ShortRadixTile<Key, Value>::size, random);
+    std::size_t const longTiles = (onGpu() ? 40 : 5) * radixTile<Key, Value>;
+    sizes.insert(sizes.end(), {longTiles - 1, longTiles, longTiles + 1});
+    for (std::size_t const size : sizes)
         expectNumbersSorted<Key, Value>(queue, keysOf<Key>(Spread::uniform, size, random), size % 2 == 1);
 }
 

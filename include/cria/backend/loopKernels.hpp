@@ -30,11 +30,11 @@ struct RowLoop {
     }
 };
 
-/// Threads lie along the three fastest dimensions, as a Tiling has them. Slower ones merge with the third.
-template <class Body, std::size_t Dim, class Idx>
+/// Threads lie along the three fastest dimensions, as a Tiling has them. Slower ones merge with the third. A thread
+/// takes at most `Items` indices.
+template <class Body, std::size_t Dim, class Idx, unsigned Items>
 struct TileLoop {
-    using Tuning = Tuned<tuning::Loop>;
-    static constexpr unsigned maxThreads = Tuning::threads;
+    static constexpr unsigned maxThreads = Tuned<tuning::Loop>::threads;
     static constexpr std::size_t axes = Dim < 3 ? Dim : 3;
     /// The dimension along which a thread takes its items.
     static constexpr std::size_t walked = Dim - axes;
@@ -69,7 +69,7 @@ struct TileLoop {
 
     CRIA_DETAIL_ACC void operator()(Acc const& acc, Vec<3, std::uint32_t> block, Vec<3, std::uint32_t> thread) const {
         constexpr std::uint32_t step = Dim == 1 ? maxThreads : 1;
-        std::uint32_t const own = Tuning::items == 1 ? 1 : items;
+        std::uint32_t const own = Items == 1 ? 1 : items;
         Vec<Dim, std::uint32_t> offset;
         CRIA_UNROLL()
         for (std::size_t axis = 0; axis < axes; ++axis)
@@ -96,12 +96,12 @@ struct TileLoop {
             index[walked] = static_cast<Idx>(index[walked] + static_cast<Idx>(item * step));
             loops::callBody(acc, called, index, std::make_index_sequence<Dim>{});
         };
-        if constexpr (Tuning::items == 1) {
+        if constexpr (Items == 1) {
             call(0);
-        } else if (own == Tuning::items && offset[walked] + (Tuning::items - 1) * step < extents[walked]) {
+        } else if (own == Items && offset[walked] + (Items - 1) * step < extents[walked]) {
             // With no test between the calls, their read-only loads can all start before the first store.
             CRIA_UNROLL()
-            for (std::uint32_t item = 0; item < Tuning::items; ++item) call(item);
+            for (std::uint32_t item = 0; item < Items; ++item) call(item);
         } else {
             std::uint32_t item = 0;
             CRIA_UNROLL(1)
@@ -113,5 +113,5 @@ struct TileLoop {
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::loops
 
-template <class Body, std::size_t Dim, class Idx>
-inline constexpr bool cria::detail::runtime::takesPosition<cria::detail::loops::TileLoop<Body, Dim, Idx>> = true;
+template <class Body, std::size_t Dim, class Idx, unsigned Items>
+inline constexpr bool cria::detail::runtime::takesPosition<cria::detail::loops::TileLoop<Body, Dim, Idx, Items>> = true;

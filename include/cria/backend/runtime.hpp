@@ -248,6 +248,8 @@ std::size_t freeBytes(int device);
 void trimPools(int device);
 
 std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape);
+/// For each thread, or 0 on the CPU.
+std::size_t registersOf(int device, KernelInfo& kernel);
 
 /// Whether the device's kernels may touch this memory.
 bool reaches(int device, void const* address);

@@ -67,6 +67,8 @@ struct PortableTuning<tuning::Loop> {
     /// A thread takes up to this many indices, while that leaves so many threads.
     static constexpr unsigned items = 4;
     static constexpr std::size_t threadsPerMultiprocessor = 2048;
+    /// It takes only one if several need more registers than this, which would leave fewer threads resident.
+    static constexpr std::size_t mostRegisters = 32;
     /// For blocks of one thread. Several even out calls of unequal length.
     static constexpr std::size_t blocksPerCore = 8;
 };
@@ -209,6 +211,10 @@ struct PortableTuning<tuning::RadixSort, T> {
     static constexpr std::size_t mostCarried = 8;
     static constexpr bool narrow = T::keyBytes <= 4 && (T::valueBytes <= 4 || T::valueBytes > mostCarried);
     static constexpr unsigned threads = 256, rows = narrow ? 16 : 8, blocksPerMultiprocessor = 2;
+    /// Short tiles end sooner while the device is mostly idle, until their look-back gets long.
+    static constexpr unsigned shortRows = 8, mostShortTiles = 32;
+    /// Whether atomics on one word of shared memory tend to take a warp's lanes from the lowest up. It is checked.
+    static constexpr bool servesInOrder = true;
 };
 
 /// Likewise. An odd number of items keeps the threads' runs in different banks.

@@ -17,7 +17,7 @@ using ForAgent = std::conditional_t<backend::sharesWorkContiguously, OnCore, OnB
 ///   each warp's total from its last lane, and gives all that comes before the warp.
 /// - compactTile(acc, in, first, out, rest, predicate, before) copies that Tile's accepted items, and the others to
 ///   `rest` unless that is null. before(count) does the same with the number of the accepted.
-/// - threadsFor(parts) is the size of a block that takes so many of the Grouping's columns or runs.
+/// - threadsFor(parts) is the size of a block that takes so many columns, runs or digits.
 /// - Bins is its kernel from bins.hpp, and Total<Op, T> the type in which a thread gathers all of its items.
 using Agent = ForAgent<BlockAgent, CoreAgent>;
 

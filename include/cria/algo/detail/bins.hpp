@@ -105,8 +105,9 @@ struct ScatterThroughShared {
 
         Local* const own = local + (acc.threadIndex() & (copies - 1));
         auto const visit = [&](auto key, auto value) {
-            auto const bin = key - static_cast<decltype(key)>(first);
-            if (bin < bins)
+            constexpr bool isWindow = !requires { Items::alwaysFits; };
+            auto const bin = key - static_cast<decltype(key)>(isWindow ? first : 0);
+            if (!isWindow || bin < bins)
                 algorithms::combineInto(acc, own + (static_cast<unsigned>(bin) << copiesLog2),
                                         static_cast<Local>(value), Op{}, scope::block);
         };

@@ -20,11 +20,11 @@ struct Grouping {
     /// the whole runs in pairs. A run has at most 32 items, and is an odd multiple of 16 bytes if it can be.
     template <class T>
     struct InOrder {
-        static constexpr unsigned threads = sizeof(T) <= 112   ? 256
-                                            : sizeof(T) <= 336 ? 128
-                                            : sizeof(T) <= 720 ? 64
-                                                               : 32;
-        static constexpr unsigned bytesPerThread = 16 * (sizeof(T) == 1 ? 1 : sizeof(T) < 4 ? 3 : 7);
+        static constexpr unsigned threads = sizeof(T) <= 16 ? 256 : sizeof(T) <= 336 ? 128 : sizeof(T) <= 720 ? 64 : 32;
+        static constexpr unsigned bytesPerThread = 16 * (sizeof(T) == 1    ? 1
+                                                         : sizeof(T) < 4   ? 3
+                                                         : sizeof(T) <= 16 ? 7
+                                                                           : 21);
     };
 
     /// The items that so many segments count as when the work is cut into tiles. In sixteens, so that tiles stay

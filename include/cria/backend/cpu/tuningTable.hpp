@@ -63,7 +63,7 @@ struct Tuning<tuning::ExactSum, T, Target> : PortableTuning<tuning::ExactSum, T>
 // A tile's keys stay in the L2 cache between being counted and being moved.
 template <class T, class Target>
 struct Tuning<tuning::RadixSort, T, Target> : PortableTuning<tuning::RadixSort, T> {
-    static constexpr unsigned threads = 1, rows = 1 << 15;
+    static constexpr unsigned threads = 1, rows = 1 << 15, shortRows = rows;
 };
 
 template <class T, class Target>

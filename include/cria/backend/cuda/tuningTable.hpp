@@ -13,6 +13,12 @@ struct Tuning<tuning::Cover, void, Target> : PortableTuning<tuning::Cover> {
     static constexpr unsigned items = 8;
 };
 
+// hydro/step: its kernels, with 40 registers and more, gain 4% from one index. A stencil with 34 would lose 2%.
+template <class Target>
+struct Tuning<tuning::Loop, void, Target> : PortableTuning<tuning::Loop> {
+    static constexpr std::size_t mostRegisters = 36;
+};
+
 // view/transposed: 2% for float, and 8% for double, over squares of 32 with 256 threads.
 template <class T, class Target>
 struct Tuning<tuning::Transpose, T, Target> : PortableTuning<tuning::Transpose, T> {
@@ -44,16 +50,17 @@ struct Tuning<tuning::Turnstile, void, Target> : PortableTuning<tuning::Turnstil
     static constexpr unsigned swapNanoseconds = 400;
 };
 
-// algo/scan and algo/copyIf: tiles of 42 KiB keep more of the input in flight, and gain 5% and 11%.
+// algo/scan and algo/copyIf: tiles of 44 KiB keep more of the input in flight than those of 28, and gain 7% and 9%.
 template <class T, class Target>
 struct Tuning<tuning::Tile, T, Target> : PortableTuning<tuning::Tile, T> {
-    static constexpr unsigned bytesPerThread = 21 * 16;
+    static constexpr unsigned threads = sizeof(T) <= 8 ? 256 : PortableTuning<tuning::Tile, T>::threads;
+    static constexpr unsigned bytesPerThread = (sizeof(T) <= 8 ? 11 : 21) * 16;
 };
 
-// algo/reduce: under 1%.
+// algo/argMin: one wave gains 1%, and costs algo/reduce half as much.
 template <class T, class Target>
 struct Tuning<tuning::Reduce, T, Target> : PortableTuning<tuning::Reduce, T> {
-    static constexpr std::size_t blocksPerMultiprocessor = 32;
+    static constexpr std::size_t blocksPerMultiprocessor = 8;
 };
 
 // algo/histogram and algo/scatter: up to 3%. What shared memory leaves free is the L1 cache.
@@ -62,25 +69,33 @@ struct Tuning<tuning::Scatter, T, Target> : PortableTuning<tuning::Scatter, T> {
     static constexpr std::size_t directBlocksPerMultiprocessor = 32, eighthsForCopies = 5;
 };
 
-// algo/exactSum: 1% for float, and 7% for double.
+// algo/exactSum: the blocks gain 1% for float and 7% for double, and the longer run 7%.
 template <class T, class Target>
 struct Tuning<tuning::ExactSum, T, Target> : PortableTuning<tuning::ExactSum, T> {
+    static constexpr unsigned run = sizeof(T) == 4 ? 8 : 16;
     static constexpr std::size_t blocksPerMultiprocessor = 32;
 };
 
-// The rows from here on have not been timed. They fill the registers and the static shared memory that they may take.
+// segments/lowerBound: 3% among 2^24 keys.
+template <class Target>
+struct Tuning<tuning::Steps, void, Target> : PortableTuning<tuning::Steps> {
+    static constexpr std::size_t blocksPerMultiprocessor = 128;
+};
 
+// It fills the static shared memory. No other size was timed.
 template <class T, class Target>
 struct Tuning<tuning::Partition, T, Target> : PortableTuning<tuning::Partition, T> {
     static constexpr unsigned bytesPerThread = 11 * 16;
 };
 
+// sort/: two blocks of 512 threads gain a fifth over three of 256, and 20 rows of pairs 4% over 17.
 template <class T, class Target>
 struct Tuning<tuning::RadixSort, T, Target> : PortableTuning<tuning::RadixSort, T> {
     static constexpr unsigned threads = 512;
-    static constexpr unsigned rows = !PortableTuning<tuning::RadixSort, T>::narrow ? 11 : T::valueBytes == 0 ? 22 : 17;
+    static constexpr unsigned rows = !PortableTuning<tuning::RadixSort, T>::narrow ? 11 : T::valueBytes == 0 ? 22 : 20;
 };
 
+// It fills the registers. No other size was timed.
 template <class T, class Target>
 struct Tuning<tuning::MergeSort, T, Target> : PortableTuning<tuning::MergeSort, T> {
     using Portable = PortableTuning<tuning::MergeSort, T>;

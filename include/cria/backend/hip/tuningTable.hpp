@@ -11,6 +11,12 @@ struct Tuning<tuning::Loop, void, Target> : PortableTuning<tuning::Loop> {
     static constexpr unsigned items = 1;
 };
 
+// If LDS serves lanes in another order, hoping for this one would rank every row twice.
+template <class T, class Target>
+struct Tuning<tuning::RadixSort, T, Target> : PortableTuning<tuning::RadixSort, T> {
+    static constexpr bool servesInOrder = false;
+};
+
 // The portable counts are for 32 lanes.
 template <class T, class Target>
 struct Tuning<tuning::Combining, T, Target, std::enable_if_t<Target::warpSize == 64>>

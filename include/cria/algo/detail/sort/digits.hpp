@@ -48,18 +48,26 @@ template <class Key, class Rank>
 struct AllDigits {
     using Tuning = Tuned<tuning::Scatter, Key>;
     static constexpr std::size_t leastForEachBin = 0;
+    static constexpr bool alwaysFits = true;
+    static constexpr std::size_t bins = sizeof(Key) * radix;
 
     Stored<Key> keys;
     Digits<Rank> digits;
-    std::size_t bins;
 
     template <class Visit>
     CRIA_DETAIL_ACC void forEach(Acc const& acc, Visit visit) const {
         unsigned const passes = digits.passes();
+        // A block counts digits that no pass has as zeros, which costs less than a branch for each.
+        constexpr bool countsAll = !backend::sharesWorkContiguously;
+        auto const digitsOfPasses = packOf<sizeof(Key)>([&, pass = 0U]() mutable {
+            auto ofPass = digits.ofPass(math::min(pass, passes - 1));
+            ofPass.mask = computedNow(pass++ < passes ? ofPass.mask : 0);
+            return ofPass;
+        });
         auto const visitDigits = [&](Key key) CRIA_DETAIL_INLINED {
             CRIA_UNROLL()
             for (unsigned pass = 0; pass < sizeof(Key); ++pass)
-                if (pass < passes) visit(pass * radix + digits.ofPass(pass)(key), 1U);
+                if (countsAll || pass < passes) visit(pass * radix | digitsOfPasses[pass](key), 1U);
         };
         Agent::forEachItem<Tuning::run>(acc, visitDigits, keys);
     }

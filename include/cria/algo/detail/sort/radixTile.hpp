@@ -15,9 +15,9 @@ CRIA_DETAIL_ACC Value valueAt(Pairs<Key, Value> pairs, std::size_t position) {
     return pairs.values[position];
 }
 
-template <class Key, class Value>
+template <class Key, class Value, unsigned Rows>
 struct RadixOnCore {
-    static constexpr unsigned threads = 1, size = Tuned<tuning::RadixSort, Pairs<Key, Value>>::rows;
+    static constexpr unsigned threads = 1, size = Rows;
 
     template <class DigitOf, class Starts>
     static CRIA_DETAIL_ACC void move(Acc const& acc, Pairs<Key, Value> from, Pairs<Key, Value> to, std::size_t first,
@@ -48,10 +48,10 @@ private:
 
 /// Teams of 16 lanes rank adjacent runs of keys, a row at a time. The tile is then sorted in shared memory, so that
 /// each digit's keys leave it together.
-template <class Key, class Value>
+template <class Key, class Value, unsigned Rows>
 class RadixOnBlock {
     using Tuning = Tuned<tuning::RadixSort, Pairs<Key, Value>>;
-    static constexpr unsigned rows = Tuning::rows, teamLanes = 16;
+    static constexpr unsigned rows = Rows, teamLanes = 16;
 
 public:
     static constexpr unsigned threads = Tuning::threads, size = threads * rows;
@@ -72,15 +72,24 @@ public:
         for (unsigned row = 0; row < rows; ++row) keys[row] = isReal(row) ? (source + own)[row * teamLanes] : Key{};
 
         // What fills up the last tile has the last digit, and so stays behind the real keys.
+        CRIA_UNROLL()
+        for (unsigned row = 0; row < rows; ++row) places[row] = isReal(row) ? digitOf(keys[row]) : radix - 1;
         std::uint32_t* const cells = shared->cells[thread / teamLanes];
-        CRIA_UNROLL()
-        for (unsigned digit = 0; digit < radix; digit += teamLanes) cells[digit + thread % teamLanes] = 0;
-        onAcc::sync(acc, scope::warp);
-        CRIA_UNROLL()
-        for (unsigned row = 0; row < rows; ++row) {
-            unsigned const digit = isReal(row) ? digitOf(keys[row]) : radix - 1;
-            places[row] = computedNow(rankInTeam(acc, cells + digit) << 16 | digit);
-        }
+        auto const rank = [&](auto rankInTeam) CRIA_DETAIL_INLINED {
+            CRIA_UNROLL()
+            for (unsigned digit = 0; digit < radix; digit += teamLanes) cells[digit + thread % teamLanes] = 0;
+            onAcc::sync(acc, scope::warp);
+            CRIA_UNROLL()
+            for (unsigned row = 0; row < rows; ++row) {
+                unsigned const digit = places[row] & 0xffffU;
+                places[row] = computedNow(rankInTeam(cells + digit) << 16 | digit);
+            }
+        };
+        std::uint32_t later = 0;
+        if constexpr (Tuning::servesInOrder)
+            rank([&](std::uint32_t* cell) CRIA_DETAIL_INLINED { return rankAsServed(acc, cell, later); });
+        if (!Tuning::servesInOrder || onAcc::warp::any(acc, (later & (bitOf(acc) - 0x1'0000U)) != 0))
+            rank([&](std::uint32_t* cell) CRIA_DETAIL_INLINED { return rankByLane(acc, cell); });
         onAcc::sync(acc, scope::block);
 
         auto const [start, ofDigit] = placeTeams(acc, *shared, chain);
@@ -141,15 +150,25 @@ private:
         unsigned start, count;
     };
 
-    /// A cell's lower half counts its keys. Each lane also adds its own bit to the upper half, so the change tells
-    /// which lanes of this row have the digit, in whatever order the hardware served them. The rank has 16 bits.
-    static CRIA_DETAIL_ACC unsigned rankInTeam(Acc const& acc, std::uint32_t* cell) {
-        std::uint32_t const bit = 0x1'0000U << acc.threadIndex() % teamLanes;
+    /// A cell's lower half counts its keys, and each lane also adds this to the upper half. A rank has 16 bits.
+    static CRIA_DETAIL_ACC std::uint32_t bitOf(Acc const& acc) { return 0x1'0000U << acc.threadIndex() % teamLanes; }
+
+    /// The cell's change tells which lanes of this row have the digit, in whatever order the hardware served them.
+    static CRIA_DETAIL_ACC unsigned rankByLane(Acc const& acc, std::uint32_t* cell) {
         std::uint32_t const before = *cell;
         onAcc::sync(acc, scope::warp);
-        onAcc::atomicAdd(acc, cell, bit + 1, scope::block);
+        onAcc::atomicAdd(acc, cell, bitOf(acc) + 1, scope::block);
         onAcc::sync(acc, scope::warp);
-        return before + static_cast<unsigned>(countOnes((*cell - before) & (bit - 0x1'0000U)));
+        return before + static_cast<unsigned>(countOnes((*cell - before) & (bitOf(acc) - 0x1'0000U)));
+    }
+
+    /// It saves a load, but is right only if no lower lane was served later. `later` gathers the lanes that were.
+    static CRIA_DETAIL_ACC unsigned rankAsServed(Acc const& acc, std::uint32_t* cell, std::uint32_t& later) {
+        std::uint32_t const before = onAcc::atomicAdd(acc, cell, bitOf(acc) + 1, scope::block);
+        onAcc::sync(acc, scope::warp);
+        later = computedNow(later | (*cell - before));
+        onAcc::sync(acc, scope::warp);
+        return before;
     }
 
     /// Turns each cell into the place of its first key in the sorted tile. A thread sees to the digit of its index.
@@ -182,7 +201,10 @@ private:
     }
 };
 
+template <class Key, class Value, unsigned Rows = Tuned<tuning::RadixSort, Pairs<Key, Value>>::rows>
+using RadixTile = ForAgent<RadixOnBlock<Key, Value, Rows>, RadixOnCore<Key, Value, Rows>>;
+
 template <class Key, class Value>
-using RadixTile = ForAgent<RadixOnBlock<Key, Value>, RadixOnCore<Key, Value>>;
+using ShortRadixTile = RadixTile<Key, Value, Tuned<tuning::RadixSort, Pairs<Key, Value>>::shortRows>;
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::algorithms
