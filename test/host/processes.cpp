@@ -34,7 +34,7 @@ DEVICE_TEST(Queue, ThatDiedInItsOwnHostFunctionHoldsUpNoOther) {
     orphan.reset();
     first.open();
     died.get_future().wait();
-    EXPECT_EQ(onHost::download(queue, filled(queue, 1, 3))[0], 3);
+    EXPECT_EQ(onHost::download(queue, filled(queue, 1, 3U))[0], 3U); // a kernel that the Gate has loaded
     second.open();
 }
 
