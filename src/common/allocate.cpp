@@ -91,6 +91,7 @@ Whereabouts whereIs(Allocation const* allocation) {
 }
 
 IpcKey exportMemory(Allocation const* allocation) {
+    refuseInHostFunction("exportIpc");
     if (whereIs(allocation).kind != MemoryKind::shareable) fail("exportIpc: the Buffer must come from allocShareable");
     return keyOf(blockOf(*allocation));
 }
@@ -99,6 +100,11 @@ Handle<Allocation> importMemory(int device, IpcKey const& key, std::size_t bytes
     refuseInHostFunction("importIpc");
     MemoryBlock const block{openKey(device, key, bytes), bytes, MemoryKind::device, device};
     return adoptMemory(device, block.kind, block.data, bytes, new CloseKey{block});
+}
+
+std::size_t freeMemoryOf(int device) {
+    refuseInHostFunction("freeMemory");
+    return freeBytes(device);
 }
 
 void trimPools(int device) {

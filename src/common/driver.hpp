@@ -6,8 +6,8 @@
 #include <functional>
 #include <memory>
 
-// What src/cpu and src/gpu each implement. A driver only submits: it refuses no user's call, keeps no failure and knows
-// of no Buffer.
+// What src/cpu and src/gpu each implement. A driver only submits: it refuses only what its device cannot do, keeps no
+// failure and knows of no Buffer.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 
 /// A point in a stream's work. It may outlive the stream.
@@ -93,6 +93,9 @@ void* obtainMemory(MemoryBlock const& wanted, Stream* stream);
 /// The driver's pool takes it back in the order of `stream`, if there is one. Otherwise no work uses it any more, and
 /// the call may wait for the whole device.
 void releaseMemory(MemoryBlock const& block, Stream* stream);
+/// Lets any stream have the blocks that the driver's pool took back without one. It does not wait.
+void shareReleased(int device);
+std::size_t freeBytes(int device);
 void trimDriversPool(int device);
 /// How much memory of dead buffers may wait for work before an allocation waits too.
 std::size_t holdingBudget();

@@ -2,7 +2,7 @@
 
 #include "common/fail.hpp"
 #include "common/pool.hpp"
-#include "common/timeline.hpp"
+#include "common/remains.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -104,6 +104,7 @@ void refuseInHostFunction(char const* call) {
 
 void tidyUp() {
     destroyIdleOrphans();
+    retireBatchIfFull();
     Timelines& timelines = Timelines::instance();
     timelines.pollNextHolder();
     // The driver would wait for any work that there is.

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 namespace {
@@ -47,6 +48,15 @@ void releaseBeyond(Limit limitOf) {
     for (MemoryBlock const& block : taken) releaseMemory(block, nullptr);
 }
 
+void keep(MemoryBlock const& block) {
+    Pool& pool = processWide<Pool>();
+    std::scoped_lock const lock{pool.mutex};
+    Shelf& shelf = pool.shelves[{block.device, block.kind}];
+    shelf.bySize.emplace(block.bytes, block);
+    shelf.bytes += block.bytes;
+    if (shelf.bytes > bytesToKeep(block.device, block.kind)) pool.hasSurplus = true;
+}
+
 } // namespace
 
 bool fits(MemoryBlock const& block, MemoryBlock const& wanted) {
@@ -54,14 +64,15 @@ bool fits(MemoryBlock const& block, MemoryBlock const& wanted) {
            block.bytes - wanted.bytes <= wanted.bytes / 4 + 512;
 }
 
-void giveBack(MemoryBlock const& block) {
-    if (poolingOf(block.kind, block.device) != Pooling::cria) return releaseMemory(block, nullptr);
-    Pool& pool = processWide<Pool>();
-    std::scoped_lock const lock{pool.mutex};
-    Shelf& shelf = pool.shelves[{block.device, block.kind}];
-    shelf.bySize.emplace(block.bytes, block);
-    shelf.bytes += block.bytes;
-    if (shelf.bytes > bytesToKeep(block.device, block.kind)) pool.hasSurplus = true;
+void giveBack(std::vector<MemoryBlock> const& blocks) {
+    std::set<int> devices;
+    for (MemoryBlock const& block : blocks) {
+        Pooling const pooling = poolingOf(block.kind, block.device);
+        if (pooling == Pooling::cria) keep(block);
+        else releaseMemory(block, nullptr);
+        if (pooling == Pooling::driver) devices.insert(block.device);
+    }
+    for (int const device : devices) shareReleased(device);
 }
 
 std::optional<MemoryBlock> takeFromPool(MemoryBlock const& wanted) {

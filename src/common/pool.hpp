@@ -3,6 +3,7 @@
 #include "common/driver.hpp"
 
 #include <optional>
+#include <vector>
 
 // The blocks that no work uses, for the kinds of memory whose pooling is left to cria. A driver is slow to give such a
 // block, and waits for the whole device to take one back.
@@ -11,8 +12,8 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 /// Whether `block` can serve, without wasting much.
 bool fits(MemoryBlock const& block, MemoryBlock const& wanted);
 
-/// Keeps or releases a block that no work uses.
-void giveBack(MemoryBlock const& block);
+/// Keeps or releases blocks that no work uses.
+void giveBack(std::vector<MemoryBlock> const& blocks);
 std::optional<MemoryBlock> takeFromPool(MemoryBlock const& wanted);
 
 /// Whether the pool holds more than it means to keep.

@@ -15,13 +15,19 @@ struct Remains {
     [[nodiscard]] bool isOurs() const { return !deleter; }
     /// The caller releases it instead.
     MemoryBlock take();
+    /// The same for all blocks of cria's own.
+    std::vector<MemoryBlock> takeAll();
 
     MemoryBlock block;
     std::shared_ptr<HostTask> deleter;
+    std::vector<std::shared_ptr<Remains>> batch; ///< further ones that end with it
 };
 
 /// Releases a block once the work that has been enqueued since its birth has ended. `home` is where it was allocated.
 void retire(MemoryBlock const& block, std::shared_ptr<HostTask> deleter, std::uint64_t birth, Timeline* home);
+
+/// Hands the blocks that have died beside many queues to those, once there are enough to be worth asking them all.
+void retireBatchIfFull();
 
 /// Waits while too much memory is held and the queues keep releasing some.
 void waitForRoom();

@@ -108,9 +108,10 @@ public:
 
     /// Time is counted in allocations. Whatever is older than all of them was born at 0.
     std::uint64_t newBirth() { return ++births_; }
-    /// Those that have had work since `birth`, and are not known to have ended it.
-    List usedSince(std::uint64_t birth);
+    /// Those that have had work since `birth`, and are not known to have ended it, or `most` of them.
+    List usedSince(std::uint64_t birth, std::size_t most = SIZE_MAX);
     List all();
+    [[nodiscard]] std::size_t count() const { return count_; }
     /// Polls one of those that hold memory, in turn.
     void pollNextHolder();
 
@@ -125,6 +126,7 @@ private:
     void noteHolder(Timeline& timeline);
 
     std::atomic<std::uint64_t> births_{1};
+    std::atomic<std::size_t> count_{0};
     std::mutex mutex_;
     std::list<Timeline*> all_;
     std::list<Timeline*> used_; ///< the last one used comes first

@@ -1,6 +1,7 @@
 #include "common/fail.hpp"
 #include "common/timeline.hpp"
 
+#include <span>
 #include <utility>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
@@ -8,11 +9,13 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 void Timelines::add(Timeline& timeline) {
     std::scoped_lock const lock{mutex_};
     timeline.inAll_ = all_.insert(all_.end(), &timeline);
+    ++count_;
 }
 
 void Timelines::remove(Timeline& timeline) {
     std::scoped_lock const lock{mutex_};
     all_.erase(timeline.inAll_);
+    --count_;
     if (auto const place = std::exchange(timeline.inUsed_, {})) used_.erase(*place);
     if (timeline.exposed_) std::erase(exposed_, &timeline);
     timeline.lastUse_ = 0;
@@ -43,11 +46,12 @@ void Timelines::noteHolder(Timeline& timeline) {
     if (!std::exchange(timeline.isHolder_, true)) holders_.push_back(timeline.weak_from_this());
 }
 
-Timelines::List Timelines::usedSince(std::uint64_t birth) {
+Timelines::List Timelines::usedSince(std::uint64_t birth, std::size_t most) {
     List found;
     std::scoped_lock const lock{mutex_};
-    for (Timeline* const timeline : exposed_) found.push_back(timeline->shared_from_this());
-    for (auto next = used_.begin(); next != used_.end() && (*next)->lastUse_ >= birth; ++next)
+    for (Timeline* const timeline : std::span{exposed_}.first(std::min(most, exposed_.size())))
+        found.push_back(timeline->shared_from_this());
+    for (auto next = used_.begin(); next != used_.end() && found.size() < most && (*next)->lastUse_ >= birth; ++next)
         if (!(*next)->exposed_) found.push_back((*next)->shared_from_this());
     return found;
 }

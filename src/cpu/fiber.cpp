@@ -1,6 +1,7 @@
 #include "cpu/fiber.hpp"
 
 #include "common/fail.hpp"
+#include "common/process.hpp"
 
 #include <atomic>
 #include <cerrno>
@@ -14,9 +15,12 @@ namespace {
 constexpr std::size_t guardBytes = std::size_t{68} * 1024;
 constexpr std::size_t mappingBytes = guardBytes + Fiber::stackBytes;
 
-// A guard splits a mapping in two, and Linux allows a process about 65,000 of them.
-constexpr int guardBudget = 20'000;
-std::atomic<int> guards{0};
+/// A guard splits a mapping in two, and Linux allows a process about 65,000 of them.
+struct Guards {
+    static constexpr char const* name = "guards";
+    static constexpr int budget = 20'000;
+    std::atomic<int> count{0};
+};
 
 } // namespace
 
@@ -27,7 +31,8 @@ Fiber::Fiber(void (*function)(Fiber&)) : size_{stackBytes}, function_{function} 
         fail("enqueue: no memory for a thread's stack of ", stackBytes, " bytes (",
              std::generic_category().message(errno), ")");
     madvise(mapping_, mappingBytes, MADV_NOHUGEPAGE);
-    guarded_ = guards.load() < guardBudget && mprotect(mapping_, guardBytes, PROT_NONE) == 0;
+    std::atomic<int>& guards = processWide<Guards>().count;
+    guarded_ = guards < Guards::budget && mprotect(mapping_, guardBytes, PROT_NONE) == 0;
     if (guarded_) ++guards;
     char* const bottom = static_cast<char*>(mapping_) + guardBytes;
     bottom_ = bottom;
@@ -49,7 +54,7 @@ Fiber::~Fiber() {
     // Frames that never returned have left their red zones behind.
     if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(bottom_, stackBytes);
     munmap(mapping_, mappingBytes);
-    if (guarded_) --guards;
+    if (guarded_) --processWide<Guards>().count;
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::cpu

@@ -50,6 +50,7 @@ void* obtainShareable(std::size_t bytes) {
 } // namespace
 
 Pooling poolingOf(MemoryKind /*kind*/, int /*device*/) { return Pooling::nobody; }
+void shareReleased(int /*device*/) {}
 void trimDriversPool(int /*device*/) {}
 // The system seldom says that it has no room, so the budget is small.
 std::size_t holdingBudget() { return std::size_t{512} << 20; }

@@ -21,12 +21,6 @@ struct DriversPools {
     std::deque<DriversPool> ofDevice{static_cast<std::size_t>(onHost::deviceCount())};
 };
 
-/// Whether an allocation asks the other queues how far they are, which takes a microsecond for each. If not, a block
-/// serves them only once the host has waited for the queue that freed it.
-void askOtherQueues(DriversPool const& opened, int wanted) {
-    GPU_CALL("alloc", MemPoolSetAttribute, opened.pool, GPU(MemPoolReuseAllowOpportunistic), &wanted);
-}
-
 void open(DriversPool& opened, int device) {
     Housekeeping const housekeeping{device};
     if (!hasMemoryPools(device)) return;
@@ -41,7 +35,8 @@ void open(DriversPool& opened, int device) {
     int no = 0;
     GPU_CALL("alloc", MemPoolSetAttribute, opened.pool, GPU(MemPoolAttrReleaseThreshold), &kept);
     GPU_CALL("alloc", MemPoolSetAttribute, opened.pool, GPU(MemPoolReuseAllowInternalDependencies), &no);
-    askOtherQueues(opened, 0);
+    // It also asks every other queue how far it is, which takes a microsecond for each.
+    GPU_CALL("alloc", MemPoolSetAttribute, opened.pool, GPU(MemPoolReuseAllowOpportunistic), &no);
 }
 
 DriversPool const& poolOf(int device) {
@@ -50,28 +45,12 @@ DriversPool const& poolOf(int device) {
     return pool;
 }
 
-Status takeFrom(DriversPool const& opened, void** data, std::size_t bytes, Stream& stream) {
-    // Hundreds of queues can each keep a smaller block. Another thread may switch this meanwhile, which does no harm.
-    bool const asks = bytes >= std::size_t{32} << 20;
-    if (asks) askOtherQueues(opened, 1);
-    Status const status = GPU(MallocFromPoolAsync)(data, bytes, opened.pool, streamOf(stream));
-    if (asks) askOtherQueues(opened, 0);
-    return status;
-}
-
-void returnTo(DriversPool const& opened, void* data, Stream* stream) {
-    GPU_CALL("Buffer", FreeAsync, data, stream != nullptr ? streamOf(*stream) : opened.idleStream);
-    // Streams share the hardware's queues, so even this one might be behind a kernel that waits for the caller.
-    if (stream == nullptr && isDone("Buffer", GPU(StreamQuery)(opened.idleStream)))
-        GPU_CALL("Buffer", StreamSynchronize, opened.idleStream);
-}
-
 Status tryToObtain(void** data, MemoryBlock const& wanted, Stream* stream) {
     // In whole words, because a narrow atomic on the last element may touch its word. With a gap, so that a Graph can
     // tell a pointer to one buffer's end from one to the next buffer.
     std::size_t const bytes = wanted.bytes / 4 * 4 + 4;
     if (poolingOf(wanted.kind, wanted.device) == Pooling::driver)
-        return takeFrom(poolOf(wanted.device), data, bytes, *stream);
+        return GPU(MallocFromPoolAsync)(data, bytes, poolOf(wanted.device).pool, streamOf(*stream));
     if (wanted.kind == MemoryKind::pinned) return allocatePinned(data, bytes);
     if (wanted.kind == MemoryKind::managed) return GPU(MallocManaged)(data, bytes, GPU(MemAttachGlobal));
     return GPU(Malloc)(data, bytes);
@@ -106,10 +85,18 @@ void* obtainMemory(MemoryBlock const& wanted, Stream* stream) {
 void releaseMemory(MemoryBlock const& block, Stream* stream) {
     gpu::Housekeeping const housekeeping{block.device};
     if (poolingOf(block.kind, block.device) == Pooling::driver)
-        gpu::returnTo(gpu::poolOf(block.device), block.data, stream);
+        GPU_CALL("Buffer", FreeAsync, block.data,
+                 stream != nullptr ? gpu::streamOf(*stream) : gpu::poolOf(block.device).idleStream);
     else if (block.kind == MemoryKind::pinned)
         gpu::check("Buffer", "freeing pinned memory", gpu::freePinned(block.data));
     else GPU_CALL("Buffer", Free, block.data);
+}
+
+void shareReleased(int device) {
+    gpu::Housekeeping const housekeeping{device};
+    auto const stream = gpu::poolOf(device).idleStream;
+    // Streams share the hardware's queues, so even this one might be behind a kernel that waits for the caller.
+    if (gpu::isDone("Buffer", GPU(StreamQuery)(stream))) GPU_CALL("Buffer", StreamSynchronize, stream);
 }
 
 void trimDriversPool(int device) {

@@ -193,6 +193,41 @@ DEVICE_TEST(Soak, DeadBuffersAreBoundedBesideABlockedQueue) {
     EXPECT_LT(most - before, 900 << 20);
 }
 
+DEVICE_TEST(Buffer, DiesAThousandTimesBesideABlockedQueueWithoutFillingIt) {
+    for (bool const isHandedOut : {false, true}) {
+        Queue const blocked{queue.device()};
+        if (isHandedOut) static_cast<void>(blocked.nativeHandle());
+        auto const cell = filled(blocked, 1, 0U);
+        // A vendor may wait for the device to pin memory.
+        std::vector<onHost::Buffer<int>> pinned;
+        while (pinned.size() < 1100) pinned.push_back(onHost::allocPinned<int>(queue.device(), 1));
+        Gate gate{blocked};
+        for (; !pinned.empty(); pinned.pop_back()) filled(queue, 1, 0);
+        blocked.enqueue(ThreadSpec{}, Append{}, cell, 1U);
+        gate.open();
+        EXPECT_EQ(download(blocked, cell)[0], 1U);
+    }
+}
+
+// With so many queues, dead buffers wait for each other and are released together.
+DEVICE_TEST(Buffer, OutlivesItsWorkOnAnyOfManyQueues) {
+    constexpr unsigned count = 6, turns = 100;
+    std::vector<onHost::Buffer<unsigned>> terms, sums;
+    for (unsigned term = 0; term < turns; ++term) terms.push_back(filled(queue, 5000, term));
+    while (sums.size() < count) sums.push_back(filled(queue, 1, 0U));
+    Queue const blocked = queue.branch();
+    Gate gate{blocked};
+    std::vector<Queue> others;
+    while (others.size() < count) others.push_back(blocked.branch());
+    for (unsigned turn = 0; turn < turns; ++turn) {
+        for (unsigned i = 0; i < count; ++i) others[i].enqueue(ThreadSpec{}, AddFirst{terms[turn]}, sums[i]);
+        terms[turn] = {};
+        filled(queue, 5000, 1000U);
+    }
+    gate.open();
+    for (unsigned i = 0; i < count; ++i) EXPECT_EQ(download(others[i], sums[i])[0], turns * (turns - 1) / 2);
+}
+
 DEVICE_TEST(Soak, AnAllocationDoesNotWaitForAQueueThatWaitsForTheCaller) {
     auto const sum = filled(queue, 1, 0U);
     Gate gate{queue};

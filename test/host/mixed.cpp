@@ -25,6 +25,7 @@ public:
                                     &MixedWorker::addThroughTheHost,
                                     &MixedWorker::replay,
                                     &MixedWorker::fail,
+                                    &MixedWorker::failAKernel,
                                     &MixedWorker::moveOn,
                                     &MixedWorker::record,
                                     &MixedWorker::waitForAnEvent,
@@ -90,6 +91,15 @@ private:
         std::string const name = name_ + std::to_string(failures_++);
         failOnHost(queue(), name);
         lane().owed.insert(name);
+    }
+
+    /// On a queue of its own, since a kernel's failures all read alike.
+    void failAKernel() {
+        Queue const alone{queue().device()};
+        onHost::Event const before = alone.record();
+        alone.enqueue(ThreadSpec{}, Bad{});
+        EXPECT_EQ(failureOf([&] { before.wait(); }), "");
+        EXPECT_ERROR(alone.wait(), Bad::text);
     }
 
     Names unheardIn(Lane const& of) const {

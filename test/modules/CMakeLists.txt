@@ -11,3 +11,8 @@ add_dependencies(modules moduleA moduleB)
 target_compile_definitions(modules PRIVATE MODULE_A="$<TARGET_FILE:moduleA>" MODULE_B="$<TARGET_FILE:moduleB>")
 target_link_libraries(modules PRIVATE testSupport ${CMAKE_DL_LIBS})
 gtest_discover_tests(modules DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+add_executable(interpreter interpreter.cpp)
+target_link_libraries(interpreter PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME Modules.ShareARuntimeInAProgramWithoutOne COMMAND interpreter $<TARGET_FILE:moduleA> $<TARGET_FILE:moduleB>)
+set_tests_properties(Modules.ShareARuntimeInAProgramWithoutOne PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)

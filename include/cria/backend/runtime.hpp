@@ -167,6 +167,7 @@ Tiling tilingOf(std::size_t const* extents, std::size_t dim, onHost::DevicePrope
 
 /// The most bytes of a kernel and its arguments, which leaves room for the Grid in 4 KiB.
 inline constexpr std::size_t maxArgumentBytes = 3968;
+static_assert(sizeof(Slice) + maxArgumentBytes + sizeof(Grid) <= 4096);
 
 /// The `count` objects that a kernel's entry takes from the caller, and the strictest of their alignments.
 struct Arguments {
@@ -244,7 +245,7 @@ Handle<Allocation> adoptMemory(int device, MemoryKind kind, void* data, std::siz
 Whereabouts whereIs(Allocation const* allocation);
 IpcKey exportMemory(Allocation const* allocation);
 Handle<Allocation> importMemory(int device, IpcKey const& key, std::size_t bytes);
-std::size_t freeBytes(int device);
+std::size_t freeMemoryOf(int device);
 void trimPools(int device);
 
 std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape);

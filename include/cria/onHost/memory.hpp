@@ -33,7 +33,7 @@ namespace onHost::inline CRIA_BACKEND_NAMESPACE {
 
 /// A Buffer over contiguous memory of yours that the device can reach. It calls deleter(memory.data()) once its last
 /// owner is gone and the work enqueued until then has ended, in whichever call to cria next learns of that. If this
-/// throws, the memory is still yours.
+/// throws, the memory is still yours. It counts as device memory, which the host cannot index.
 template <class T, std::size_t Dim, class Idx, class Deleter>
 Buffer<T, Dim> adopt(Device device, View<T, Dim, Idx> memory, Deleter deleter) {
     return detail::host::adopt("adopt", device, detail::runtime::MemoryKind::device, memory,
@@ -71,7 +71,7 @@ Buffer<T, Dim> importIpc(Device device, IpcHandle<T, Dim> const& handle) {
 }
 
 /// Enqueues a move of contiguous managed memory to the queue's device. It is a hint, which does nothing for other
-/// memory or in a Graph.
+/// memory or in a Graph. A view with gaps throws.
 template <class Memory>
 void prefetch(Queue const& queue, Memory const& memory) {
     detail::host::prefetch("prefetch", queue, memory, false);
@@ -84,7 +84,7 @@ void prefetchToHost(Queue const& queue, Memory const& memory) {
 }
 
 /// The bytes that the driver has free on the device. What cria's pool keeps does not count.
-inline std::size_t freeMemory(Device device) { return detail::runtime::freeBytes(device.index()); }
+inline std::size_t freeMemory(Device device) { return detail::runtime::freeMemoryOf(device.index()); }
 
 /// Gives the driver the memory of dead buffers that no work uses any more. The driver may wait for the whole device.
 inline void trimPool(Device device) { detail::runtime::trimPools(device.index()); }
