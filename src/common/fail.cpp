@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdio>
 #include <limits>
+#include <mutex>
+#include <set>
 #include <string_view>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
@@ -32,6 +34,13 @@ std::string nameOf(KernelInfo const& kernel, Label label) {
 }
 
 void printFailure(std::exception const& error) noexcept { std::fprintf(stderr, "%s\n", error.what()); }
+
+bool isFirstWarningOf(void const* subject) {
+    static std::mutex mutex;
+    static auto* const warned = new std::set<void const*>;
+    std::scoped_lock const lock{mutex};
+    return warned->insert(subject).second;
+}
 
 void printFirstCleanupFailure(Error const& error) noexcept {
     static std::atomic_flag printed;

@@ -27,6 +27,9 @@ std::string nameOf(KernelInfo const& kernel, Label label = {});
 /// For a failure in a destructor, which has nobody to throw to.
 void printFailure(std::exception const& error) noexcept;
 
+/// True once for each subject.
+bool isFirstWarningOf(void const* subject);
+
 /// Static objects may outlive the vendor's runtime, which has then released everything itself.
 struct ShuttingDown : Error {
     using Error::Error;

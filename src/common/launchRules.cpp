@@ -6,8 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <mutex>
-#include <set>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 
@@ -64,7 +62,7 @@ Grid LaunchRules::gridOf(Shape const& shape) const {
     grid.blocks = static_cast<std::uint32_t>(blocks);
     grid.threads = static_cast<std::uint32_t>(shape.threads.product());
     grid.sharedBytes = static_cast<std::uint32_t>(shape.sharedBytes);
-    grid.clusterBlocks = static_cast<std::uint32_t>(shape.clusterBlocks);
+    grid.clusterBlocks = static_cast<std::uint16_t>(shape.clusterBlocks);
     grid.isLoop = shape.kind == Shape::Kind::loop;
     if (shape.items != 0) {
         grid.span = shape.blocks * shape.threads;
@@ -95,18 +93,16 @@ std::optional<Shape> LaunchRules::tiling(Shape const& cover, std::size_t threads
     if (cover.dim < 2 || cover.dim > 3 || indices == 0 || indices > std::size_t{1} << 31 ||
         !std::has_single_bit(threads))
         return {};
-    Tiling const tiling = tilingOf(
-        &cover.blocks.get<0>() + (3 - cover.dim), cover.dim, device,
-        {static_cast<unsigned>(threads), Tuning::width, Tuning::items, Tuning::threadsPerMultiprocessor, true});
+    unsigned const items = cover.dim == 2 ? Tuning::itemsInPlane : Tuning::itemsInSolid;
+    Tiling const tiling =
+        tilingOf(&cover.blocks.get<0>() + (3 - cover.dim), cover.dim, device,
+                 {static_cast<unsigned>(threads), Tuning::width, items, Tuning::threadsPerMultiprocessor, true});
     return Shape{.blocks = tiling.blocks, .threads = tiling.threads, .dim = cover.dim, .items = tiling.items};
 }
 
 void warnOfStaticShared(KernelInfo const& kernel, std::size_t bytes) {
     constexpr std::size_t most = std::size_t{48} * 1024;
-    if (bytes <= most) return;
-    static std::mutex mutex;
-    static auto* const warned = new std::set<KernelInfo const*>;
-    if (std::scoped_lock const lock{mutex}; !warned->insert(&kernel).second) return;
+    if (bytes <= most || !isFirstWarningOf(&kernel)) return;
     printFailure(Error{join("cria: warning: the shared<T> objects of kernel ", nameOf(kernel), " take ", bytes,
                             " bytes, and CUDA compiles at most ", most, "; use dynamicShared")});
 }

@@ -1,4 +1,5 @@
 #include <cria/backend/runtime.hpp>
+#include <cria/backend/tuning.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -26,9 +27,8 @@ Vec<3> threadsOver(Vec<3> extents, std::size_t warp, TileSizes sizes) {
         return length >= extents[2] ? length : std::min(ceilDiv(length, warp) * warp, most);
     };
     std::size_t x = rowPart(std::min(sizes.width, sizes.threads));
-    // Narrower blocks where a row's last one would leave more than an eighth of the threads idle.
-    while (x > warp && x < extents[2] && ceilDiv(extents[2], x) * x > extents[2] + extents[2] / 8)
-        x = std::bit_floor(x - 1);
+    std::size_t const mostIdle = extents[2] / tables::Tuned<tables::tuning::Loop>::threadsForOneIdle;
+    while (x > warp && x < extents[2] && ceilDiv(extents[2], x) * x > extents[2] + mostIdle) x = std::bit_floor(x - 1);
     std::size_t const y = part(extents[1], sizes.threads / x);
     std::size_t const z = part(extents[0], std::min(sizes.threads / (x * y), mostPlanes));
     std::size_t const room = sizes.threads / (y * z);

@@ -26,6 +26,7 @@ struct Reduce;
 struct Generate;
 struct Scatter;
 struct ExactSum;
+struct Digits;
 struct RadixSort;
 struct MergeSort;
 } // namespace tuning
@@ -52,8 +53,8 @@ struct PortableTuning<tuning::Cover> {
     static constexpr std::size_t wavesWithSetup = 8, indicesWithSetup = 16;
     /// Over an integer: each thread's indices, while that leaves a whole wave.
     static constexpr std::size_t itemsInLine = 1;
-    /// Over a Vec, as for a Loop.
-    static constexpr unsigned width = 128, items = 4;
+    /// Over a Vec of two or of three dimensions, as for a Loop.
+    static constexpr unsigned width = 128, itemsInPlane = 4, itemsInSolid = 4;
     static constexpr std::size_t threadsPerMultiprocessor = 2048;
     /// For blocks of one thread: the most indices of each, and the shortest row that is worth a block.
     static constexpr std::size_t mostIndices = 1 << 16, leastRow = 128;
@@ -64,6 +65,8 @@ template <>
 struct PortableTuning<tuning::Loop> {
     /// A block's threads, and those of them along the fastest dimension.
     static constexpr unsigned threads = 256, width = 128;
+    /// Blocks get narrower, for cover too, where a row's last one would leave over one in so many threads idle.
+    static constexpr unsigned threadsForOneIdle = 8;
     /// A thread takes up to this many indices, while that leaves so many threads.
     static constexpr unsigned items = 4;
     static constexpr std::size_t threadsPerMultiprocessor = 2048;
@@ -157,6 +160,9 @@ struct PortableTuning<tuning::Segments, T> {
     static constexpr unsigned bytesPerThread = 16 * (sizeof(T) == 1 ? 1 : sizeof(T) < 4 ? 3 : 7);
     /// Read for char alone: the segments whose offsets a thread asks for at once.
     static constexpr unsigned piecesAtOnce = 4;
+    /// The tiles' totals that a lane loads at once. Any power of two gives the same pairs.
+    static constexpr unsigned totalsAtOnce = sizeof(T) <= 16 ? 8 : 2;
+    static constexpr unsigned keyRowsAtOnce = 7; ///< that reduceByKey reads or writes
 };
 
 template <class T>
@@ -204,6 +210,14 @@ struct PortableTuning<tuning::ExactSum, T> {
     static constexpr std::size_t itemsPerBlock = 8192, blocksPerMultiprocessor = 16;
 };
 
+template <>
+struct PortableTuning<tuning::Digits> {
+    /// For each pass of a radix sort. A block has a thread for each digit.
+    static constexpr unsigned bits = 8;
+    /// groupBy searches all keys for every so many offsets.
+    static constexpr std::size_t groupsApart = 256;
+};
+
 /// For T::keyBytes and T::valueBytes. A tile has `rows` keys for each thread.
 template <class T>
 struct PortableTuning<tuning::RadixSort, T> {
@@ -215,6 +229,8 @@ struct PortableTuning<tuning::RadixSort, T> {
     static constexpr unsigned shortRows = 8, mostShortTiles = 32;
     /// Whether atomics on one word of shared memory tend to take a warp's lanes from the lowest up. It is checked.
     static constexpr bool servesInOrder = true;
+    static constexpr unsigned teamsAtOnce = 8; ///< whose counts a thread reads
+    static constexpr unsigned bytesAhead = 64; ///< that a block of one thread prefetches for each digit
 };
 
 /// Likewise. An odd number of items keeps the threads' runs in different banks.

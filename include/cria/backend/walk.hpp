@@ -86,7 +86,7 @@ private:
 };
 
 /// The grid's walk on a GPU. If cover's Tiling spans the extents, a thread goes down its own few rows and never
-/// divides. In any other launch it goes as a StridedWalk does.
+/// divides. In any other launch it goes as a StridedWalk does, with at most 2^31 workers, so that 32 bits do to divide.
 template <std::size_t Dim, class Idx>
 class TiledWalk {
     using Counts = Vec<Dim, Wrapping<Idx>>;
@@ -102,22 +102,26 @@ public:
         if (tiled_) [[likely]] {
             beginTile(place);
         } else if (share.id < n) {
+            constexpr std::uint64_t most = std::uint64_t{1} << 31;
+            Narrow bounds;
+            CRIA_UNROLL()
+            for (std::size_t d = 0; d < Dim; ++d)
+                bounds[d] = static_cast<std::uint32_t>(extreme<false, Wrapping<Idx>>(extents_[d], ~0U));
             index_ = locate(share.id, extents_);
-            step_ = locate(share.workers < n ? share.workers : n, extents_);
-            left_ = 1;
+            step_ = locate(static_cast<std::uint32_t>(extreme<false>(extreme<false>(share.workers, n), most)), bounds);
+            more_ = share.id < most;
         }
     }
 
-    [[nodiscard]] CRIA_DETAIL_ACC bool more() const { return left_ != 0; }
+    [[nodiscard]] CRIA_DETAIL_ACC bool more() const { return more_; }
     [[nodiscard]] CRIA_DETAIL_ACC Vec<Dim, Idx> index() const { return index_; }
 
     CRIA_DETAIL_ACC void advance() {
         if (tiled_) {
-            ++index_[0];
-            --left_;
+            more_ = static_cast<std::uint32_t>(++index_[0]) < step_[0];
         } else {
             keepBranch();
-            left_ = stepOn(index_, step_, extents_) ? 1 : 0;
+            more_ = stepOn(index_, Counts{step_}, extents_);
         }
     }
 
@@ -128,16 +132,16 @@ private:
         Narrow at = Narrow{grid.blockAxes.locate<Dim>(place.block)} * threads +
                     Narrow{grid.threadAxes.locate<Dim>(static_cast<unsigned>(place.thread))};
         at[0] *= grid.items;
-        bool inside = true;
+        more_ = true;
         CRIA_UNROLL()
-        for (std::size_t d = 0; d < Dim; ++d) inside &= at[d] < bounds[d];
-        left_ = inside ? extreme<false, std::uint32_t>(bounds[0] - at[0], grid.items) : 0;
+        for (std::size_t d = 0; d < Dim; ++d) more_ &= at[d] < bounds[d];
+        step_[0] = extreme<false, std::uint32_t>(bounds[0], at[0] + grid.items);
         index_ = at;
     }
 
-    Counts extents_, index_, step_;
-    std::uint32_t left_ = 0;
-    bool tiled_;
+    Counts extents_, index_;
+    Narrow step_; ///< in a tile, the first holds the row after the thread's last
+    bool tiled_, more_ = false;
 };
 
 /// A contiguous walk in several dimensions. With a worker for each row, which `cover` provides, none leaves its

@@ -6,11 +6,12 @@
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::tables {
 
 // stream/: many waves of short-lived blocks are a twentieth faster than one wave that stays.
-// loop/cover: eight rows for each thread gain a tenth in three dimensions, where finding the first costs most.
+// loop/cover: eight rows for each thread gain 5% in three dimensions, where finding the first costs most, and lose as
+// much in two. They are worth leaving half of the threads unused.
 template <class Target>
 struct Tuning<tuning::Cover, void, Target> : PortableTuning<tuning::Cover> {
-    static constexpr std::size_t waves = 128, itemsInLine = 2;
-    static constexpr unsigned items = 8;
+    static constexpr std::size_t waves = 128, itemsInLine = 2, threadsPerMultiprocessor = 1024;
+    static constexpr unsigned itemsInSolid = 8;
 };
 
 // hydro/step: its kernels, with 40 registers and more, gain 4% from one index. A stencil with 34 would lose 2%.
