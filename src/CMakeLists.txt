@@ -4,8 +4,8 @@ set(commonSources
   common/liveQueue.cpp common/overlap.cpp common/pool.cpp common/process.cpp common/profile.cpp common/recorder.cpp
   common/remains.cpp common/scratch.cpp common/span.cpp common/tiling.cpp common/timeline.cpp common/timelines.cpp)
 set(gpuSources
-  gpu/copy.cpp gpu/kernelCalls.cpp gpu/kernelFacts.cpp gpu/liveStream.cpp gpu/marks.cpp gpu/memory.cpp
-  gpu/nativeQueue.cpp gpu/peers.cpp gpu/stream.cpp gpu/tape.cpp gpu/vendor.cpp)
+  gpu/copy.cpp gpu/kernelCalls.cpp gpu/kernelFacts.cpp gpu/liveStream.cpp gpu/mailbox.cpp gpu/marks.cpp
+  gpu/memory.cpp gpu/nativeQueue.cpp gpu/peers.cpp gpu/stream.cpp gpu/tape.cpp gpu/vendor.cpp)
 set(cpuAndCheckSources
   cpu/block.cpp cpu/crashes.cpp cpu/device.cpp cpu/fiber.cpp cpu/kernelFacts.cpp cpu/memory.cpp cpu/stream.cpp cpu/taskThread.cpp
   cpu/worker.cpp)
@@ -40,8 +40,10 @@ endif()
 if(NOT DEFINED CRIA_WARNINGS_AS_ERRORS OR NOT runtime STREQUAL "cria")
   target_compile_options(${runtime} PRIVATE -w)
 endif()
-# Where nobody edits it, the runtime builds several times faster in large files. check stays as its tests build it.
-if(NOT (cria_IS_TOP_LEVEL AND runtime STREQUAL "cria") AND NOT criaBackend STREQUAL "check")
+# Where nobody edits it, the runtime builds several times faster in large files. check stays as its tests build it,
+# and the linter reads hip's files one by one.
+if((NOT (cria_IS_TOP_LEVEL AND runtime STREQUAL "cria") AND NOT criaBackend STREQUAL "check")
+   OR (CRIA_DETAIL_BUNDLE_TESTS AND criaBackend MATCHES "^(cpu|cuda)$"))
   set_target_properties(${runtime} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 endif()
 target_link_libraries(${runtime} PUBLIC cria::detail::hana PRIVATE Threads::Threads)

@@ -90,6 +90,11 @@ CRIA_FN_ACC inline void dawdle(Acc const& acc, View<unsigned> memory, unsigned p
 }
 #endif
 
+/// For a process that exits with 7 once its wait has thrown. ROCm may end it instead.
+inline bool failedAKernel(int status) {
+    return testing::ExitedWithCode(7)(status) || (std::string{backendName} == "hip" && status != 0);
+}
+
 inline bool onGpu() { return onHost::Device{}.properties().architecture != "host"; }
 
 } // namespace test

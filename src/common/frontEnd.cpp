@@ -25,7 +25,8 @@ private:
 
 void FrontEnd::launch(KernelInfo& kernel, Shape const& asked, Arguments arguments) {
     admit("enqueue");
-    Shape const shape = asked.isCover() ? shapeOfCover(kernel, device_, asked) : asked;
+    std::optional<Shape> chosen;
+    Shape const& shape = asked.isCover() ? chosen.emplace(shapeOfCover(kernel, device_, asked)) : asked;
     LaunchRules const rules{{"enqueue", shape.label}, properties_, kernel, limitsOf(kernel, device_)};
     Launch launch{kernel, shape, rules.gridOf(shape), arguments};
     if (launch.grid.blocks == 0) return;

@@ -17,6 +17,22 @@ Status withClusters(LaunchConfig const& config, cudaStream_t stream, Use use) {
     attributes[1].val.cooperative = config.cooperative ? 1 : 0;
     return use(cudaLaunchConfig_t{config.blocks, config.threads, config.sharedBytes, stream, attributes.data(), 2});
 }
+
+Status findFunction(void** function, void const* entry) {
+    return cudaGetFuncBySymbol(reinterpret_cast<cudaFunction_t*>(function), entry);
+}
+
+/// It saves a twentieth of a launch. It fails where the runtime has more to do, as in a thread that has no context yet.
+bool launchThroughDriver(LaunchConfig const& config, void** arguments, cudaStream_t stream) {
+    using Launch = int (*)(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, cudaStream_t,
+                           void**, void**);
+    static auto const launch = reinterpret_cast<Launch>(driversFunction("cuLaunchKernel"));
+    dim3 const blocks = config.blocks, threads = config.threads;
+    return launch(config.function, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z, config.sharedBytes,
+                  stream, arguments, nullptr) == 0;
+}
+#else
+Status findFunction(void** /*function*/, void const* /*entry*/) { return hipSuccess; }
 #endif
 
 Status getAttributes(GPU(FuncAttributes) * attributes, void const* entry) {
@@ -33,6 +49,7 @@ Status launchKernel(LaunchConfig const& config, void** arguments, GPU(Stream_t) 
         return withClusters(config, stream, [&](cudaLaunchConfig_t const& full) {
             return cudaLaunchKernelExC(&full, config.entry, arguments);
         });
+    if (!config.cooperative && launchThroughDriver(config, arguments, stream)) return cudaSuccess;
 #endif
     if (config.cooperative)
         return GPU(LaunchCooperativeKernel)(config.entry, config.blocks, config.threads, arguments, config.sharedBytes,
@@ -59,6 +76,7 @@ Status countResident(LaunchConfig const& config, unsigned multiprocessors, std::
 } // namespace
 } // namespace gpu
 
-KernelCalls const kernelCalls{gpu::getAttributes, gpu::allowSharedBytes, gpu::launchKernel, gpu::countResident};
+KernelCalls const kernelCalls{gpu::getAttributes, gpu::allowSharedBytes, gpu::findFunction, gpu::launchKernel,
+                              gpu::countResident};
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

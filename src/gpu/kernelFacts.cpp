@@ -18,6 +18,7 @@ using Tuning = tables::Tuned<tables::tuning::Cover>;
 struct KernelFacts {
     KernelLimits limits;
     std::size_t coverThreads, coverResident;
+    void* function;
 };
 
 struct FactsList {
@@ -59,7 +60,9 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
 
     std::size_t const resident =
         reportedResident(kernel, {kernel.entry, 1, static_cast<unsigned>(threads), 0, 1, false}, device);
-    return {limits, threads, std::max<std::size_t>(resident, 1)};
+    void* function = nullptr;
+    check(call, "finding the function", kernel.calls->findFunction(&function, kernel.entry));
+    return {limits, threads, std::max<std::size_t>(resident, 1), function};
 }
 
 KernelFacts const& factsOf(KernelInfo& kernel, int device) {
@@ -78,7 +81,7 @@ KernelFacts const& factsOf(KernelInfo& kernel, int device) {
 
 } // namespace
 
-LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape) {
+LaunchConfig configOf(KernelInfo& kernel, int device, Shape const& shape) {
     auto const dimensionsOf = [&](Vec<3, unsigned> extents) {
         return shape.kind == Shape::Kind::loop ? dim3{extents[2], extents[1], extents[0]} : dim3{extents.product()};
     };
@@ -87,7 +90,8 @@ LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape) {
             dimensionsOf(shape.threads),
             static_cast<unsigned>(shape.sharedBytes),
             static_cast<unsigned>(shape.clusterBlocks),
-            shape.cooperative};
+            shape.cooperative,
+            factsOf(kernel, device).function};
 }
 
 } // namespace gpu
@@ -97,7 +101,7 @@ KernelLimits limitsOf(KernelInfo& kernel, int device) { return gpu::factsOf(kern
 // A kernel with shared memory has something for each block to set up and write out, so its threads get many indices.
 Shape shapeOfCover(KernelInfo& kernel, int device, Shape const& cover) {
     using gpu::Tuning;
-    auto const& [limits, coverThreads, coverResident] = gpu::factsOf(kernel, device);
+    auto const& [limits, coverThreads, coverResident, function] = gpu::factsOf(kernel, device);
     bool const hasSetup = limits.staticSharedBytes != 0 && cover.kind == Shape::Kind::cover;
     if (auto const tiled = hasSetup ? std::nullopt : LaunchRules::tiling(cover, coverThreads, propertiesOf(device)))
         return *tiled;
@@ -114,7 +118,7 @@ Shape shapeOfCover(KernelInfo& kernel, int device, Shape const& cover) {
 Occupancy occupancyOf(KernelInfo& kernel, int device, Shape const& shape) {
     gpu::OnDevice const onDevice{device};
     auto const& properties = propertiesOf(device);
-    gpu::LaunchConfig const config = gpu::configOf(kernel, shape);
+    gpu::LaunchConfig const config = gpu::configOf(kernel, device, shape);
     std::size_t const reported = gpu::reportedResident(kernel, config, properties);
     if (config.clusterBlocks != 1) return {reported, reported};
     auto const [surely, atMost] =

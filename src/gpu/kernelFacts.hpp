@@ -4,6 +4,6 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::gpu {
 
-LaunchConfig configOf(KernelInfo const& kernel, Shape const& shape);
+LaunchConfig configOf(KernelInfo& kernel, int device, Shape const& shape);
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::gpu

@@ -2,6 +2,7 @@
 
 #include "common/process.hpp"
 #include "gpu/kernelFacts.hpp"
+#include "gpu/mailbox.hpp"
 
 #include <map>
 
@@ -55,7 +56,8 @@ struct GpuMarker final : Marker {
 } // namespace
 
 GpuStream::GpuStream(std::shared_ptr<NativeQueue> native)
-    : native_{std::move(native)}, workspace_{leaseWorkspace(*native_)} {}
+    : native_{std::move(native)}, mailbox_{kernelsPrint() ? Mailbox{} : openMailbox(device())},
+      workspace_{leaseWorkspace(*native_)} {}
 
 GpuStream::~GpuStream() {
     auto& [mutex, byDevice] = processWide<SpareWorkspaces>();
@@ -65,11 +67,14 @@ GpuStream::~GpuStream() {
 
 void GpuStream::launch(Launch const& launch) {
     OnDevice const onDevice{device()};
-    LaunchConfig config = configOf(launch.kernel, launch.shape);
+    LaunchConfig config = configOf(launch.kernel, device(), launch.shape);
     Grid grid = launch.grid;
+    grid.mailbox = mailbox_;
     if (launch.shape.cooperative) grid.barrier = workspace_->gridBarrier;
     Slice slice{grid.threads, 0, grid.blocks};
-    void const* parameters[maxArgumentBytes + 2];
+    std::array<void const*, 32> few;
+    std::vector<void const*> many(launch.arguments.count + 2 > few.size() ? launch.arguments.count + 2 : 0);
+    void const** const parameters = many.empty() ? few.data() : many.data();
     parameters[0] = &slice;
     *std::copy_n(launch.arguments.pointers, launch.arguments.count, parameters + 1) = &grid;
 

@@ -57,6 +57,7 @@ public:
 
 private:
     std::shared_ptr<NativeQueue> native_;
+    Mailbox mailbox_;
     Workspace* workspace_;
 };
 

@@ -1,6 +1,7 @@
 #include "gpu/vendor.hpp"
 
 #include "common/devices.hpp"
+#include "gpu/mailbox.hpp"
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 namespace gpu {
@@ -26,6 +27,7 @@ bool capturesCooperativeLaunches() {
 
 // ROCm ends a capture by recursing over the streams that have waited for each other, which a cycle makes endless.
 bool capturesBranches() { return false; }
+bool kernelsPrint() { return false; }
 
 // Coherent, or the host would see a kernel's atomics only once it ends.
 Status allocatePinned(void** data, std::size_t bytes) {
@@ -80,24 +82,27 @@ bool hasClusters(cudaFuncAttributes const& kernel) { return kernel.ptxVersion >=
 bool hasMemoryPools(int device) { return attribute(cudaDevAttrMemoryPoolsSupported, device) != 0; }
 bool capturesCooperativeLaunches() { return true; }
 bool capturesBranches() { return true; }
+bool kernelsPrint() { return true; }
 Status freePinned(void* data) { return cudaFreeHost(data); }
 Status allocatePinned(void** data, std::size_t bytes) {
     return cudaHostAlloc(data, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
 }
 std::uint32_t maxBlocksPerLaunch(std::uint32_t /*threads*/) { return 0x7fff'ffff; }
 
-// Only the driver can tell. It is found through the runtime, so that a program starts where there is none.
-bool hasContext(int device) {
-    static auto const getState = [] {
-        void* found = nullptr;
+void* driversFunction(char const* name) {
+    void* found = nullptr;
 #if CUDART_VERSION >= 12050
-        GPU_CALL("Device", GetDriverEntryPointByVersion, "cuDevicePrimaryCtxGetState", &found, 12000,
-                 cudaEnableDefault);
+    GPU_CALL("Device", GetDriverEntryPointByVersion, name, &found, 12000, cudaEnableDefault);
 #else
-        GPU_CALL("Device", GetDriverEntryPoint, "cuDevicePrimaryCtxGetState", &found, cudaEnableDefault);
+    GPU_CALL("Device", GetDriverEntryPoint, name, &found, cudaEnableDefault);
 #endif
-        return reinterpret_cast<int (*)(int, unsigned*, int*)>(found);
-    }();
+    return found;
+}
+
+// Only the driver can tell.
+bool hasContext(int device) {
+    static auto const getState =
+        reinterpret_cast<int (*)(int, unsigned*, int*)>(driversFunction("cuDevicePrimaryCtxGetState"));
     unsigned flags = 0;
     int active = 0;
     return getState(device, &flags, &active) != 0 || active != 0;
@@ -128,6 +133,7 @@ void describeVendorParts(Properties const& from, int device, onHost::DevicePrope
 #endif
 
 std::string consume(Status status) {
+    readMailbox();
     static_cast<void>(GPU(GetLastError)());
     return join(" (", GPU(GetErrorName)(status), ": ", GPU(GetErrorString)(status), ")");
 }

@@ -27,7 +27,8 @@ using PointerAttributes = hipPointerAttribute_t;
 using PointerAttributes = cudaPointerAttributes;
 #endif
 
-/// " (name: text)". Also clears the thread's last error, so that the user's own checks do not find it.
+/// " (name: text)". Also clears the thread's last error, so that the user's own checks do not find it, and
+/// prints what a kernel may have left in the mailbox.
 std::string consume(Status status);
 
 bool isShuttingDown(Status status);
@@ -48,6 +49,9 @@ inline bool isDone(char const* call, Status status) {
     else if (GPU(PeekAtLastError)() == status) static_cast<void>(GPU(GetLastError)());
     return status == GPU(Success);
 }
+
+/// A function of CUDA's driver. It is found through the runtime, so that a program starts where there is none.
+void* driversFunction(char const* name);
 
 /// Whether anything in the process has begun to use the device.
 bool hasContext(int device);
@@ -96,6 +100,7 @@ struct LaunchConfig {
     dim3 blocks, threads;
     unsigned sharedBytes, clusterBlocks;
     bool cooperative;
+    void* function = nullptr; ///< the entry on one device, if its driver can be called directly
 };
 
 /// The most blocks that one launch of the vendor's may have.
@@ -104,6 +109,8 @@ bool hasClusters(GPU(FuncAttributes) const& kernel);
 bool hasMemoryPools(int device);
 bool capturesCooperativeLaunches();
 bool capturesBranches();
+/// If not, a failed CRIA_VERIFY needs the mailbox.
+bool kernelsPrint();
 Status allocatePinned(void** data, std::size_t bytes);
 Status freePinned(void* data);
 Status prefetchManaged(void const* data, std::size_t bytes, int device, bool toHost, GPU(Stream_t) stream);

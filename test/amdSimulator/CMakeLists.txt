@@ -12,7 +12,7 @@ include(GoogleTest)
 enable_testing()
 
 # The simulator has no host pass, and borrows the CPU's clusters, so the tests of those mean nothing here.
-set(filter -Soak.*:Large.*:Exit.*:Fork.*:Target.*:View.Refuses*:IndexBox.Refuses*:Launch.RefusesABuffer*:Sync.OrdersAClusterOrRefusesIt:SixteenBytes.*)
+set(filter -Soak.*:Large.*:Exit.*:Fork.*:Target.*:View.Refuses*:IndexBox.Refuses*:ForEach.RefusesABarrier*:Launch.RefusesABuffer*:Sync.OrdersAClusterOrRefusesIt:SixteenBytes.*)
 
 function(simulate program architecture)
   add_executable(${program} ${ARGN} ../atomic/trial.cpp simulator.cpp)

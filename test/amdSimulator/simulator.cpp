@@ -94,6 +94,7 @@ std::uint32_t runThread(ThreadRun const& run, void const* body, void (*call)(voi
 
 Dim3 threadIndex() { return positionOf(current->run.grid->threadAxes, current->run.firstThread); }
 Dim3 blockIndex() { return positionOf(current->run.grid->blockAxes, current->run.blockIndex); }
+std::uintptr_t endOfArguments() { return reinterpret_cast<std::uintptr_t>(current->run.grid + 1); }
 void yield() { suspending(cpu::yield); }
 void endProgram() { cpu::abandon(*current->run.block); }
 void together(std::uint64_t lanes) { current->together = LaneMask{lanes}; }

@@ -193,12 +193,28 @@ def check_yardsticks(tally: Tally, kernels: dict[str, str]) -> None:
         tally.expect(f"{name}'s size on the device", re.findall(r"; LDSByteSize: (\d+)", code), [str(expected)])
 
 
+def check_verify(tally: Tally, assembly: str) -> None:
+    """CRIA_VERIFY needs no call to the host, and finds the mailbox just before the hidden arguments."""
+    entries = re.split(r"^  - \.", assembly.split("amdhsa.kernels:")[1], flags=re.MULTILINE)
+    ours, bare = (next(entry for entry in entries if f"HalveILb{verifies}" in entry) for verifies in (1, 0))
+    tally.expect("CRIA_VERIFY calls the host", "hidden_hostcall_buffer" in ours, False)
+    arguments = re.findall(r"\.offset: +(\d+)\s+\.size: +(\d+)\s+\.value_kind: +(\w+)", ours)
+    end = max(int(offset) + int(size) for offset, size, kind in arguments if not kind.startswith("hidden"))
+    hidden = min(int(offset) for offset, _, kind in arguments if kind.startswith("hidden"))
+    tally.expect("where the hidden arguments begin", hidden, end)
+    registers = [int(re.findall(r"\.vgpr_count: +(\d+)", entry)[0]) for entry in (ours, bare)]
+    print(f"CRIA_VERIFY: {registers[0]} registers against {registers[1]}")
+    tally.expect("CRIA_VERIFY takes only the registers of its call", registers[0] <= 12, True)
+
+
 def main() -> None:
     ordered = every_scope_and_order("Add", "u32") + every_scope_and_order("Load", "u32")
     source = "".join(probe.source for probe in [*EXPECTED, *ordered]) + acquiring.SOURCE
-    source += "".join(f'#include "{ROOT}/test/codegen/{name}.hip"\n' for name in ("twins", "ladders", "captures"))
+    files = ("twins", "ladders", "captures", "verified")
+    source += "".join(f'#include "{ROOT}/test/codegen/{name}.hip"\n' for name in files)
     source += kernel("halves", "Pack<f16, 8>* h", "h[0] = math::fma(h[1], h[2], h[3]) * h[1] + h[2];")
-    kernels = split(assemble(CLANG, source), r"^(\w+):\s*; @")
+    assembly = assemble(CLANG, source)
+    kernels = split(assembly, r"^(\w+):\s*; @")
     tally = Tally()
     packed = [kernels["halves"].count(f"v_pk_{name}_f16") for name in ("fma", "mul", "add")]
     tally.expect("the packed instructions, of which none is fused", packed, [4, 4, 4])
@@ -210,6 +226,7 @@ def main() -> None:
     check_ladders(tally, kernels)
     check_costs(tally, kernels)
     check_yardsticks(tally, kernels)
+    check_verify(tally, assembly)
     if GFX == "gfx1100":
         check_odd_waves(tally)
     tally.expect(

@@ -40,7 +40,8 @@ struct Machine {
     std::set<std::shared_ptr<Capture>> captures;
     std::atomic<bool> hasContext[deviceCount]{};
     std::atomic<std::size_t> bytesInUse[deviceCount]{};
-    std::atomic<int> calls{0}, deviceAllocations{0}, prefetches{0};
+    std::atomic<int> calls{0}, deviceAllocations{0};
+    std::vector<int> prefetchedTo;
 };
 
 Machine& machine();
@@ -58,6 +59,9 @@ cudaError_t enqueue(cudaStream_t stream, Operation operation);
 cudaStream_t resolve(cudaStream_t stream);
 void waitForEveryStream();
 void runAsHostFunction(Operation const& operation);
+/// cuLaunchKernel
+int launchThroughDriver(void* function, unsigned x, unsigned y, unsigned z, unsigned threadsX, unsigned threadsY,
+                        unsigned threadsZ, unsigned sharedBytes, cudaStream_t stream, void** arguments, void** extra);
 
 } // namespace fake
 

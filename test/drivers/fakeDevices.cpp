@@ -99,9 +99,10 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int /*devic
     return cudaSuccess;
 }
 
-cudaError_t cudaGetDriverEntryPointByVersion(char const* /*symbol*/, void** function, unsigned /*version*/,
+cudaError_t cudaGetDriverEntryPointByVersion(char const* symbol, void** function, unsigned /*version*/,
                                              unsigned long long /*flags*/, cudaDriverEntryPointQueryResult* /*found*/) {
-    *function = reinterpret_cast<void*>(contextState);
+    *function = std::string_view{symbol} == "cuLaunchKernel" ? reinterpret_cast<void*>(fake::launchThroughDriver)
+                                                             : reinterpret_cast<void*>(contextState);
     return cudaSuccess;
 }
 

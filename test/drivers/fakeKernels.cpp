@@ -21,10 +21,10 @@ void cpu::leaveKernel() {}
 
 namespace gpu {
 
-LaunchConfig registerAndConfigure(KernelInfo const& kernel, Shape const& shape) {
+LaunchConfig registerAndConfigure(KernelInfo& kernel, int device, Shape const& shape) {
     std::scoped_lock const lock{fake::machine().mutex};
     kernels()[kernel.entry] = &kernel;
-    return configOf(kernel, shape);
+    return configOf(kernel, device, shape);
 }
 
 } // namespace gpu
@@ -48,6 +48,19 @@ cudaError_t cudaLaunchKernel(void const* entry, dim3 /*blocks*/, dim3 /*threads*
         for (std::uint64_t first = 0; first < grid.blocks; first += resident)
             runtime::cpu::Worker::ofThisThread().run(job, first, first + resident);
     });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, void const* entry) {
+    *function = static_cast<cudaFunction_t>(const_cast<void*>(entry));
+    return fake::enter();
+}
+
+// Every other call finds no context.
+int fake::launchThroughDriver(void* function, unsigned x, unsigned y, unsigned z, unsigned threadsX, unsigned threadsY,
+                              unsigned threadsZ, unsigned sharedBytes, cudaStream_t stream, void** arguments,
+                              void** /*extra*/) {
+    if (static std::atomic<unsigned> calls; ++calls % 2 == 0) return cudaErrorDeviceUninitialized;
+    return cudaLaunchKernel(function, {x, y, z}, {threadsX, threadsY, threadsZ}, arguments, sharedBytes, stream);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(void const* entry, dim3 blocks, dim3 threads, void** arguments,

@@ -140,9 +140,9 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, void con
     return enter();
 }
 
-cudaError_t cudaMemPrefetchAsync(void const* data, std::size_t /*bytes*/, int /*device*/, cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(void const* data, std::size_t /*bytes*/, int device, cudaStream_t stream) {
     if (blockAt(data).type != cudaMemoryTypeManaged) return failWith(cudaErrorInvalidValue);
-    return enqueue(stream, [] { ++machine().prefetches; });
+    return enqueue(stream, [device] { machine().prefetchedTo.push_back(device); });
 }
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t* /*handle*/, void* data) {

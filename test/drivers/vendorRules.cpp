@@ -1,6 +1,10 @@
 // What only shows from the vendor's side.
 #include "fake.hpp"
+#include "gpu/mailbox.hpp"
+#include "gpu/vendor.hpp"
 #include "host/work.hpp"
+
+#include <csignal>
 
 namespace test {
 
@@ -44,16 +48,18 @@ DEVICE_TEST(Vendor, APriorityReachesTheStreamAndItsBranches) {
     auto const priorityOf = [](Queue const& of) { return static_cast<cudaStream_t>(of.nativeHandle())->priority; };
     Queue const urgent{queue.device(), Queue::Priority::high};
     EXPECT_EQ(priorityOf(queue), 0);
+    EXPECT_EQ(priorityOf(Queue{queue.device(), Queue::Priority::low}), 0);
     EXPECT_EQ(priorityOf(urgent), -5);
     EXPECT_EQ(priorityOf(urgent.branch()), -5);
 }
 
 DEVICE_TEST(Vendor, OnlyManagedMemoryIsPrefetched) {
-    int const before = fake::machine().prefetches;
-    onHost::prefetch(queue, onHost::allocManaged<int>(queue.device(), 10));
+    auto const managed = onHost::allocManaged<int>(queue.device(), 10);
+    onHost::prefetch(queue, managed);
     onHost::prefetchToHost(queue, onHost::alloc<int>(queue, 10));
+    onHost::prefetchToHost(queue, managed);
     queue.wait();
-    EXPECT_EQ(fake::machine().prefetches - before, 1);
+    EXPECT_EQ(std::exchange(fake::machine().prefetchedTo, {}), (std::vector{0, cudaCpuDeviceId}));
 }
 
 DEVICE_TEST(Vendor, ABlockedQueueReusesOneBlock) {
@@ -112,11 +118,39 @@ DEVICE_TEST(Vendor, ABufferCostsNoMoreCallsBesideManyQueues) {
         queue.wait();
     };
     int const alone = callsIn(churn);
-    // Nothing has waited for these, so for all cria knows they are busy.
+    Queue const blocked{queue.device()};
+    Gate gate{blocked};
     std::vector<Queue> others;
-    std::vector<onHost::Buffer<int>> cells;
-    while (others.size() < 200) cells.push_back(filled(others.emplace_back(queue.device()), 1, 0));
+    while (others.size() < 200) others.push_back(blocked.branch());
     EXPECT_EQ(callsIn(churn), alone);
+    gate.open();
+}
+
+/// Any of these queues may use any pinned buffer, and any device memory once its stream is handed out.
+DEVICE_TEST(Vendor, ABufferCostsFewCallsBesideManyQueuesThatMayUseIt) {
+    auto const churn = [&] {
+        for (int turn = 0; turn < 100; ++turn) {
+            onHost::fill(queue, onHost::allocPinned<int>(queue.device(), 100), 0);
+            filled(queue, 100, 0);
+        }
+        queue.wait();
+    };
+    int const alone = callsIn(churn);
+    std::vector<Queue> others;
+    while (others.size() < 200) static_cast<void>(others.emplace_back(queue.device()).nativeHandle());
+    EXPECT_LT(callsIn(churn), 2 * alone);
+}
+
+DEVICE_TEST(Vendor, AGraphsBranchesDoNotWaitForEachOther) {
+    auto const cell = filled(queue, 1, 0U);
+    onHost::Graph const graph{queue.device(), [&](Queue const& trunk) {
+                                  Queue const side = trunk.branch();
+                                  trunk.enqueue(ThreadSpec{}, Append{}, cell, 1U);
+                                  side.enqueue(ThreadSpec{}, Append{}, cell, 2U);
+                              }};
+    queue.enqueue(graph);
+    // The stand-in runs the last node that is ready.
+    EXPECT_EQ(onHost::download(queue, cell)[0], 21U);
 }
 
 DEVICE_TEST(Vendor, AWaitCostsNoMoreCallsBesideManyGraphs) {
@@ -140,6 +174,35 @@ DEVICE_TEST(Vendor, TrimmingGivesThePoolBack) {
 
 DEVICE_TEST(Vendor, OnlyShareableMemoryHasAHandle) {
     EXPECT_EQ(onHost::exportIpc(onHost::allocShareable<int>(queue.device(), 3)).extents, Vec<1>{3});
+}
+
+/// Does what a failed CRIA_VERIFY does on AMD, with a condition that is too long.
+void leaveLastWords() {
+    detail::LastWords& words = *detail::runtime::gpu::openMailbox(0).words();
+    detail::LastWords::write(words.message, "100% wrong");
+    detail::LastWords::write(words.condition, std::string(5000, 'x').c_str());
+    detail::LastWords::write(words.file, "a.cpp");
+    words.line = 7, words.thread = 5, words.block = 1, words.isWritten = 1;
+}
+
+[[noreturn]] void failTwice() {
+    leaveLastWords();
+    for (int turn = 0; turn < 2; ++turn) detail::runtime::gpu::consume(cudaErrorLaunchFailure);
+    std::_Exit(0);
+}
+
+[[noreturn]] void abortBesideAUsersHandler() {
+    std::signal(SIGABRT, [](int /*signal*/) { std::_Exit(9); });
+    leaveLastWords();
+    std::abort();
+}
+
+TEST(Vendor, AKernelsLastWordsArePrintedOnceByAFailedCallOrAnAbort) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    char const* const text = R"(^cria: 100% wrong \(x{1023} is false\) at a.cpp:7, in thread 5 of block 1.$)";
+    EXPECT_EXIT(failTwice(), testing::ExitedWithCode(0), text);
+    EXPECT_EXIT((leaveLastWords(), std::abort()), testing::KilledBySignal(SIGABRT), text);
+    EXPECT_EXIT(abortBesideAUsersHandler(), testing::ExitedWithCode(9), text);
 }
 
 } // namespace test

@@ -161,11 +161,7 @@ struct FailInOneThread {
 
 DEVICE_TEST(Exit, AFailedVerifyPrintsItsPlaceAndThreadAndTheNextWaitThrows) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
-    // ROCm may end the process instead.
-    auto const failed = [](int status) {
-        return testing::ExitedWithCode(7)(status) || (std::string{backendName} == "hip" && status != 0);
-    };
-    EXPECT_EXIT(failAKernel(queue), failed, "five is unlucky .*queue.cpp:[0-9]+, in thread 5 of block 1");
+    EXPECT_EXIT(failAKernel(queue), failedAKernel, "five is unlucky .*queue.cpp:[0-9]+, in thread 5 of block 1");
 }
 
 } // namespace test

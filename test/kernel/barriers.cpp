@@ -69,6 +69,15 @@ DEVICE_TEST(Sync, OrdersAClusterOrRefusesIt) {
     expectOrdered<scope::Device>(queue, {.blocks = 8, .threads = 70, .clusterBlocks = 2, .cooperative = true}, 560);
 }
 
+DEVICE_TEST(Sync, HasACooperativeSizeThatSuitsTheDevice) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc) { onAcc::sync(acc, scope::device); };
+    ThreadSpec const spec{.threads = 64};
+    std::size_t const most = onHost::maxCooperativeBlocks(queue.device(), spec, kernel);
+    std::size_t const cores = queue.device().properties().multiprocessors;
+    bool const onCores = std::string{backendName} == "cpu";
+    EXPECT_EQ(onHost::bestCooperativeBlocks(queue.device(), spec, kernel), onCores ? std::min(most, cores) : most);
+}
+
 DEVICE_TEST(Sync, OrdersTheLargestCooperativeGridAndRefusesOneMoreBlock) {
     ThreadSpec spec{.threads = onGpu() ? 200 : 9, .cooperative = true};
     std::size_t const most = onHost::maxCooperativeBlocks(queue.device(), spec, SyncAt<scope::Device>{},

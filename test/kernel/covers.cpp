@@ -84,6 +84,21 @@ DEVICE_TEST(Large, ACoveredThreadsShareIsShortEnoughToSumInAFloat) {
     EXPECT_NEAR(after(queue, onHost::cover(100'000'000), std::vector{0.F}, kernel)[0], 1e8, 1e5);
 }
 
+struct AddAll {
+    template <class... Terms>
+    CRIA_FN_ACC void operator()(Acc const& /*acc*/, View<std::size_t> sum, Terms... terms) const {
+        sum[0] = (terms + ...);
+    }
+};
+
+DEVICE_TEST(Launch, TakesManyArguments) {
+    auto const sumOf = [&]<std::size_t... I>(std::index_sequence<I...> /*all*/) {
+        return after(queue, ThreadSpec{}, std::vector<std::size_t>(1), AddAll{}, I...)[0];
+    };
+    EXPECT_EQ(sumOf(std::make_index_sequence<28>{}), 27U * 14);
+    EXPECT_EQ(sumOf(std::make_index_sequence<29>{}), 29U * 14);
+}
+
 struct ClearNarrowly {
     CRIA_FN_ACC void operator()(Acc const& /*acc*/, View<char, 1, std::int8_t> cells) const { cells[0] = 0; }
 };
@@ -99,6 +114,25 @@ DEVICE_TEST(Launch, RefusesABufferThatTheKernelsIndexTypeCannotHold) {
     EXPECT_EQ(download(queue, cells)[0], 'a');
     queue.enqueue(ThreadSpec{}, ClearNarrowly{}, cells.subView(0, 127));
     EXPECT_EQ(download(queue, cells)[0], 0);
+}
+
+/// The host cannot see this one's parameters.
+struct ClearInAnyCase {
+    template <class = void>
+    CRIA_FN_ACC void operator()(Acc const& /*acc*/, View<char, 1, std::int8_t> cells) const {
+        cells[0] = 0;
+    }
+};
+
+[[noreturn]] void convertInAKernel(Queue const& queue) {
+    auto const cells = onHost::mirror(queue, std::vector(200, 'a'));
+    queue.enqueue(ThreadSpec{}, ClearInAnyCase{}, cells);
+    std::_Exit(throwsNaming([&] { queue.wait(); }, {}) && cells[0] == 'a' ? 7 : 0);
+}
+
+DEVICE_TEST(Exit, AViewThatDoesNotFitFailsTheKernelThatConvertsIt) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(convertInAKernel(queue), failedAKernel, "");
 }
 
 } // namespace test

@@ -87,12 +87,13 @@ struct Grid {
     std::uint32_t blocks = 0;
     std::uint32_t threads = 0;
     std::uint32_t sharedBytes = 0;
-    std::uint32_t clusterBlocks = 1;
+    std::uint16_t clusterBlocks = 1;
+    bool isLoop = false;
 
     /// If cover has laid a Tiling over a range of this rank: the indices that the grid spans, and each thread's items.
     Vec<3, std::uint32_t> span;
     std::uint32_t tiledDim = 0, items = 0;
-    bool isLoop = false;
+    Mailbox mailbox{}; ///< must come last
 };
 
 /// What nearly every GPU kernel reads of its launch. It comes before the arguments and the Grid after them, because a

@@ -2,6 +2,7 @@
 
 #include <cria/core/error.hpp>
 #include <cria/platform/intrinsics.hpp>
+#include <cria/platform/lastWords.hpp>
 
 /// Always on. Stops a kernel, throws cria::Error on the host, and fails to compile in a constant expression.
 #define CRIA_VERIFY(condition, message) \
@@ -17,10 +18,10 @@
 namespace cria::detail {
 
 // Not constexpr, and the only place that asks for the target: a compiler that decides the target late cannot
-// answer in a constant expression.
-[[noreturn, gnu::cold]] CRIA_FN_HOST_ACC inline void assertionFailed(char const* message, char const* condition,
-                                                                     char const* file, int line) {
-    CRIA_IF_TARGET(CRIA_IS_DEVICE, (printAndTrap(message, condition, file, line);),
+// answer in a constant expression. On AMD a call that had to carry the thread's index would take 32 registers.
+[[noreturn]] CRIA_DETAIL_HOST_ACC void assertionFailed(char const* message, char const* condition, char const* file,
+                                                       int line) {
+    CRIA_IF_TARGET(CRIA_IS_DEVICE, (printAndTrap(message, condition, file, line, threadIdx.x, blockIdx.x);),
                    (refuse("cria: %s (%s is false) at %s:%d", message, condition, file, line);))
 }
 

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <cstdio>
 #include <type_traits>
 
 // Declared, not included: the vendors' headers for these types are slow to compile.
@@ -130,17 +129,11 @@ CRIA_DETAIL_HOST_ACC bool hardwareAddHalf([[maybe_unused]] std::uint16_t& sum, [
     return CRIA_PROVIDES_SM_53;
 }
 
-#if CRIA_IS_DEVICE
-[[noreturn]] CRIA_DETAIL_ACC void trapKernel() {
-    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (__trap(); __builtin_unreachable();), (__builtin_trap();))
+/// For a CPU. The address may lie beyond the array.
+CRIA_DETAIL_HOST_ACC void prefetchToWrite([[maybe_unused]] void const* pointer, [[maybe_unused]] unsigned bytesAhead) {
+    CRIA_IF_TARGET(
+        CRIA_IS_HOST,
+        (__builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(pointer) + bytesAhead), 1);))
 }
-
-[[noreturn]] CRIA_FN_ACC inline void printAndTrap(char const* message, char const* condition, char const* file,
-                                                  int line) {
-    printf("cria: %s (%s is false) at %s:%d, in thread %u of block %u\n", message, condition, file, line,
-           unsigned{threadIdx.x}, unsigned{blockIdx.x});
-    trapKernel();
-}
-#endif
 
 } // namespace cria::detail

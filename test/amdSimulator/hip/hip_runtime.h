@@ -15,6 +15,7 @@ struct Dim3 {
 Dim3 threadIndex();
 Dim3 blockIndex();
 bool isShared(void const* pointer);
+std::uintptr_t endOfArguments();
 void yield();
 [[noreturn]] void endProgram();
 unsigned syncThreads(bool vote);
@@ -68,6 +69,7 @@ inline void sincospi(double x, double* sine, double* cosine) { sincos(M_PI * x, 
 #define __builtin_amdgcn_wave_barrier() simulator::ballot(false)
 #define __builtin_amdgcn_is_shared(pointer) simulator::isShared((void const*)(pointer))
 #define __builtin_amdgcn_is_private(pointer) false // The host's atomics work on a stack too.
+#define __builtin_amdgcn_implicitarg_ptr() simulator::endOfArguments()
 #define __builtin_amdgcn_endpgm simulator::endProgram
 #define __builtin_amdgcn_s_sleep(cycles) simulator::yield()
 #define __builtin_amdgcn_fence(order, scope) __atomic_thread_fence(order)
