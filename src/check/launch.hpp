@@ -148,6 +148,7 @@ Wide atomicAt(void* cell, std::uint8_t bytes, AtomicOp op, Ordering ordering, Wi
               void const* returnAddress);
 
 // meetings.cpp
+void refuseInLoop(Thread& thread, SiteId site, Kind kind);
 void leaveMeetings(Thread& thread);
 
 // waiting.cpp

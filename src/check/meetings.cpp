@@ -76,11 +76,6 @@ void open(Launch& launch, Meeting& meeting, std::span<BlockState> blocks) {
     meeting = {};
 }
 
-void refuseInLoop(Thread& thread, SiteId site, Kind kind) {
-    Launch& launch = *thread.launch;
-    if (launch.job.grid.isLoop) launch.stop({kind, {launch.partyOf(thread, site)}, join(cpu::noMeetingInLoops, ".")});
-}
-
 void arriveAt(Meeting& meeting, std::span<BlockState> blocks, Thread& thread, SiteId site) {
     Launch& launch = *thread.launch;
     refuseInLoop(thread, site, Kind::divergentBarrier);
@@ -137,6 +132,11 @@ void arriveInWarp(Thread& thread, LaneMask lanes, SiteId site, bool orders) {
 }
 
 } // namespace
+
+void refuseInLoop(Thread& thread, SiteId site, Kind kind) {
+    Launch& launch = *thread.launch;
+    if (launch.job.grid.isLoop) launch.stop({kind, {launch.partyOf(thread, site)}, join(cpu::noMeetingInLoops, ".")});
+}
 
 void leaveMeetings(Thread& thread) {
     block(thread, State::ended, 0);

@@ -28,6 +28,7 @@ void store(std::uint32_t* words, std::uint32_t missing, unsigned parity, std::ui
 
 SiteId use(Thread& thread, std::uint32_t* words, std::uint8_t scope, void const* returnAddress) {
     SiteId const site = thread.launch->sites.idOf(returnAddress, Action::splitBarrier, scope);
+    refuseInLoop(thread, site, Kind::divergentBarrier);
     touch(thread, words, sizeof *words, site, true);
     return site;
 }
@@ -36,15 +37,31 @@ void completeCopies(Thread& thread, Knowledge& known) {
     raise(*thread.launch, known, thread.launch->threadKey(thread.block->rank, thread.index, true), thread.copies);
 }
 
+/// No finding, since programs from before `invalidate` have to go on.
+void warnOfSecondInit(Thread& thread, SiteId site) {
+    Sites& sites = thread.launch->sites;
+    if (!isFirstWarningOf(sites[site].returnAddress)) return;
+    printFailure(Error{join("cria: warning: a Barrier that has been used gets a second init at ", sites.placeOf(site),
+                            ", which is undefined on NVIDIA; call invalidate first, or a Pipeline's stop")});
+}
+
 } // namespace
 
-void initBarrier(std::uint32_t* words, unsigned threads) {
+void initBarrier(std::uint32_t* words, std::uint8_t scope, unsigned threads) {
+    Unwatched const self;
+    Thread& thread = self.thread;
+    SiteId const site = thread.launch->sites.idOf(__builtin_return_address(0), Action::write);
+    touch(thread, words, sizeof(Counts), site, false);
+    store(words, threads, 0, threads);
+    if (syncObjectsAt(thread, words).barriers.erase(words) != 0 && scope == blockLevel) warnOfSecondInit(thread, site);
+    thread.wrote = true;
+}
+
+void invalidateBarrier(std::uint32_t* words) {
     Unwatched const self;
     Thread& thread = self.thread;
     touch(thread, words, sizeof(Counts), thread.launch->sites.idOf(__builtin_return_address(0), Action::write), false);
-    store(words, threads, 0, threads);
     syncObjectsAt(thread, words).barriers.erase(words);
-    thread.wrote = true;
 }
 
 unsigned arrive(std::uint32_t* words, std::uint8_t scope, Arrival arrival) {

@@ -28,6 +28,25 @@ DEVICE_TEST(Finding, IsPrintedOnceAndFailsAProgramThatNeverWaits) {
                 "^cria: scope too narrow[^\n]*\n(  [^\n]*\n)+cria: no wait");
 }
 
+[[noreturn]] void startABarrierTwice(Queue const& queue, bool invalidates) {
+    queue.enqueue(ThreadSpec{.blocks = 3}, [=](Acc const& acc) {
+        auto* const barrier = onAcc::shared<onAcc::Barrier<scope::Block>>(acc);
+        barrier->init(acc, 1);
+        barrier->arriveAndWait(acc);
+        if (invalidates) barrier->invalidate(acc);
+        barrier->init(acc, 1);
+    });
+    queue.wait();
+    std::exit(0);
+}
+
+DEVICE_TEST(Warning, SaysOnceThatABarrierGetsASecondInit) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(startABarrierTwice(queue, false), testing::ExitedWithCode(0),
+                "^cria: warning: [^\n]*second init at [^\n]*reports.cpp[^\n]*invalidate[^\n]*\n$");
+    EXPECT_EXIT(startABarrierTwice(queue, true), testing::ExitedWithCode(0), "^$");
+}
+
 DEVICE_TEST(Seed, ReplaysAScheduleAndAnotherChangesIt) {
     auto const tickets = [&](char const* seed) {
         Setting const setting{"CRIA_SEED", seed};

@@ -47,6 +47,7 @@ concept HasThreads = requires(Acc const& acc, LaneMask lanes, unsigned number) {
     { backend::shuffle(acc, lanes, number, number) } -> Is<std::uint32_t>;
     { backend::nativePlace(number) } -> Is<Place>;
     backend::pause(acc, number);
+    backend::refuseInLoop(acc);
     backend::exitThread(acc);
     backend::trap(acc);
 };

@@ -3,7 +3,8 @@
 #include <cria/platform/compiler.hpp>
 
 // All that tells the backends apart. A GPU build may hold plain C++ files too: they can use onHost, but cannot define
-// or launch kernels.
+// or launch kernels. CRIA_BACKEND_NAMESPACE is the inline namespace of what depends on the backend, and a name for
+// your own.
 #if defined(CRIA_BACKEND_CUDA)
 struct CUstream_st;
 #define CRIA_BACKEND_NAMESPACE onCuda

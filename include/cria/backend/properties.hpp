@@ -8,6 +8,7 @@
 namespace cria {
 namespace onHost {
 
+/// A device's name and limits.
 struct DeviceProperties {
     std::string name;
     std::string architecture; ///< "sm_90", "gfx942" or "host"

@@ -74,6 +74,7 @@ CRIA_FN_HOST_ACC constexpr Lowering worstLowering(TargetList<Targets...> /*targe
 /// The cell's type comes from the pointer alone, and an update returns the old value.
 namespace onAcc::inline CRIA_BACKEND_NAMESPACE {
 
+/// Stores Op{}(old, value), and returns the old value. Under an Each, and for a Complex, each part is atomic by itself.
 template <class Op, class T, class Value = std::remove_cv_t<T>, class... Tags>
 CRIA_DETAIL_ACC std::remove_cv_t<T> atomicOp(Acc const& acc, T* pointer, Value value, [[maybe_unused]] Tags... tags) {
     if constexpr (detail::isEach<Op>) {
@@ -125,11 +126,13 @@ CRIA_DETAIL_ACC std::remove_cv_t<T> atomicUpdate(Acc const& acc, T* pointer, Fun
         acc, pointer, detail::atomics::UserStep<std::remove_cv_t<T>, Function>{function});
 }
 
+/// The cell's value. Its order cannot release.
 template <class T, class... Tags>
 CRIA_DETAIL_ACC std::remove_cv_t<T> atomicLoad(Acc const& acc, T* pointer, Tags... /*tags*/) {
     return detail::atomics::atomic<operation::Load, detail::atomics::AtomicTags<Tags...>>(acc, pointer);
 }
 
+/// Stores the value. Its order cannot acquire.
 template <class T, class Value = std::remove_cv_t<T>, class... Tags>
 CRIA_DETAIL_ACC void atomicStore(Acc const& acc, T* pointer, Value value, Tags... /*tags*/) {
     detail::atomics::atomic<operation::Store, detail::atomics::AtomicTags<Tags...>>(acc, pointer, value);
@@ -185,6 +188,7 @@ CRIA_DETAIL_ATOMIC(atomicWait)
 #undef CRIA_DETAIL_ATOMIC
 #undef CRIA_DETAIL_WARNS
 
+/// Orders the thread's own accesses as the threads of the scope see them. It waits for no other thread.
 template <class Scope, class Order = order::SeqCst>
 CRIA_DETAIL_ACC void memFence(Acc const& acc, Scope /*scope*/, Order /*order*/ = {}) {
     constexpr bool tagged = detail::isScope<Scope> && detail::isOrder<Order>;

@@ -17,6 +17,7 @@ struct AtomicBarrier {
     }
 
     static CRIA_DETAIL_ACC std::uint64_t arrive(Acc const& acc, std::uint32_t* words) {
+        backend::refuseInLoop(acc);
         std::uint32_t const old = onAcc::atomicSub(acc, words, 1, Scope{}, order::acqRel);
         if ((old & ~parityBit) == 1)
             onAcc::atomicAdd(acc, words, parityBit + onAcc::atomicLoad(acc, words + 1, Scope{}), Scope{},
@@ -33,6 +34,7 @@ struct AtomicBarrier {
         constexpr unsigned nanoseconds = std::is_same_v<Scope, scope::Block>
                                              ? 0
                                              : Tuned<tuning::Waiting, void, backend::KernelTarget>::deviceBarrier;
+        backend::refuseInLoop(acc);
         while (onAcc::atomicLoad(acc, words, Scope{}, order::acquire) / parityBit == parity)
             backend::pause(acc, nanoseconds);
     }
@@ -96,6 +98,7 @@ public:
         detail::barriers::SplitRow<Scope>::waitParity(acc, words_, parity & 1U);
     }
 
+    /// wait(acc, arrive(acc))
     CRIA_DETAIL_ACC void arriveAndWait(Acc const& acc) { wait(acc, arrive(acc)); }
 
     /// Arrives, and is not expected in later phases.

@@ -34,14 +34,15 @@ CRIA_DETAIL_ACC void sync(Acc const& acc, scope::Warp /*scope*/, LaneMask lanes)
     detail::barriers::WholeRow<scope::Warp>::sync(acc, lanes);
 }
 
-// Block barriers that also count, or combine, the threads' predicates.
-
+/// A block barrier that gives the number of threads whose predicate holds.
 CRIA_DETAIL_ACC unsigned syncCount(Acc const& acc, bool predicate) {
     return detail::barriers::WholeRow<scope::Block>::count(acc, predicate);
 }
+/// A block barrier that says whether every thread's predicate holds.
 CRIA_DETAIL_ACC bool syncAnd(Acc const& acc, bool predicate) {
     return detail::barriers::WholeRow<scope::Block>::all(acc, predicate);
 }
+/// A block barrier that says whether some thread's predicate holds.
 CRIA_DETAIL_ACC bool syncOr(Acc const& acc, bool predicate) {
     return detail::barriers::WholeRow<scope::Block>::any(acc, predicate);
 }

@@ -17,19 +17,30 @@ using ReduceRow =
 template <class T>
 concept IsLaneMask = std::is_same_v<T, LaneMask>;
 
+template <class Op>
+CRIA_DETAIL_ACC void regroup() {}
+
+template <class Op>
+    requires(!mayBeAssociative<Op>)
+[[deprecated("cria: this call regroups its values, so Sub, Inc and Dec give wrong results; use Add")]]
+CRIA_DETAIL_ACC void regroup() {}
+
 } // namespace detail::inline CRIA_BACKEND_NAMESPACE::warps
 
 /// All existing lanes of the warp take part, or those of a trailing LaneMask. Nothing here orders memory.
 namespace onAcc::inline CRIA_BACKEND_NAMESPACE::warp {
 
+/// The lanes whose predicate holds.
 CRIA_DETAIL_ACC LaneMask ballot(Acc const& acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
     return detail::backend::ballot(acc, lanes, predicate);
 }
 
+/// Whether some lane's predicate holds.
 CRIA_DETAIL_ACC bool any(Acc const& acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
     return static_cast<bool>(ballot(acc, predicate, lanes));
 }
 
+/// Whether every lane's predicate holds.
 CRIA_DETAIL_ACC bool all(Acc const& acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
     return !any(acc, !predicate, lanes);
 }
@@ -47,23 +58,25 @@ CRIA_DETAIL_ACC LaneMask match(Acc const& acc, T value, LaneMask lanes = detail:
     }
 }
 
-// A lane whose source is absent gets its own value.
-
+/// The value of lane `source`, or the caller's own if that is absent.
 template <class T, class... Mask>
 CRIA_DETAIL_ACC T shfl(Acc const& acc, T value, unsigned source, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::index>(acc, value, source, lanes...);
 }
 
+/// As shfl, from the lane `distance` below.
 template <class T, class... Mask>
 CRIA_DETAIL_ACC T shflUp(Acc const& acc, T value, unsigned distance, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::up>(acc, value, distance, lanes...);
 }
 
+/// As shfl, from the lane `distance` above.
 template <class T, class... Mask>
 CRIA_DETAIL_ACC T shflDown(Acc const& acc, T value, unsigned distance, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::down>(acc, value, distance, lanes...);
 }
 
+/// As shfl, from the lane whose number differs from the caller's in `bits`.
 template <class T, class... Mask>
 CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::butterfly>(acc, value, bits, lanes...);
@@ -74,14 +87,18 @@ CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes)
 /// The values of the lanes up to the caller's own, combined.
 template <class T, class Op = operation::Add>
 CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op = {}) {
+    detail::warps::regroup<Op>();
     return detail::warps::scanWarp(acc, value, op);
 }
 
+/// The same among `lanes`, all of which must call it.
 template <class T, class Op>
 CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op, LaneMask lanes) {
+    detail::warps::regroup<Op>();
     return detail::warps::scanPeers(acc, lanes, detail::warps::wordOf(lanes), value, op).upToOwn;
 }
 
+/// The same among `lanes`, with Add.
 template <class T, detail::warps::IsLaneMask Mask>
 CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Mask lanes) {
     return warp::inclusiveScan(acc, value, operation::Add{}, lanes);
@@ -90,6 +107,7 @@ CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Mask lanes) {
 /// `init` and the values of the lanes below the caller's, combined.
 template <class T, class Op = operation::Add, class... Mask>
 CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}, Mask... lanes) {
+    detail::warps::regroup<Op>();
     if constexpr (sizeof...(Mask) == 0) {
         T const before = warp::shflUp(acc, detail::warps::scanWarp(acc, value, op), 1);
         return lane(acc) != 0 ? static_cast<T>(op(init, before)) : init;
@@ -99,6 +117,7 @@ CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T>
     }
 }
 
+/// The same among `lanes`, with Add.
 template <class T, detail::warps::IsLaneMask Mask>
 CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Mask lanes) {
     return warp::exclusiveScan(acc, value, init, operation::Add{}, lanes);
@@ -107,6 +126,7 @@ CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T>
 /// The values of all lanes, combined. Every lane gets the result.
 template <class T, class Op = operation::Add>
 CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op = {}) {
+    detail::warps::regroup<Op>();
     if constexpr (detail::isEach<Op>) {
         op.detailParts.forEach([&](auto const& part, auto& member)
                                    CRIA_DETAIL_INLINED { member = warp::reduce(acc, member, part); },
@@ -117,8 +137,10 @@ CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op = {}) {
     else return detail::warps::reduceWarp(acc, value, op);
 }
 
+/// The same among `lanes`, all of which must call it.
 template <class T, class Op>
 CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
+    detail::warps::regroup<Op>();
     if constexpr (detail::warps::ReduceRow<Op, T>::available)
         return detail::warps::ReduceRow<Op, T>::apply(lanes, value);
     else
@@ -126,6 +148,7 @@ CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
                                            detail::warps::existing(acc, lanes).last());
 }
 
+/// The same among `lanes`, with Add.
 template <class T, detail::warps::IsLaneMask Mask>
 CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Mask lanes) {
     return warp::reduce(acc, value, operation::Add{}, lanes);

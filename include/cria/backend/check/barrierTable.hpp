@@ -27,7 +27,10 @@ struct BuiltinBarrier<WholeBarrier, scope::Cluster, target::Host> : Builtin {
 template <class Scope>
 struct BuiltinBarrier<SplitBarrier, Scope, target::Host> : Builtin {
     static CRIA_DETAIL_ACC void init(Acc const& /*acc*/, std::uint32_t* words, unsigned threads) {
-        check::initBarrier(words, threads);
+        check::initBarrier(words, Scope::width, threads);
+    }
+    static CRIA_DETAIL_ACC void invalidate(Acc const& /*acc*/, std::uint32_t* words) {
+        check::invalidateBarrier(words);
     }
     static CRIA_DETAIL_ACC std::uint64_t arrive(Acc const& /*acc*/, std::uint32_t* words) {
         return check::arrive(words, Scope::width, check::Arrival::plain);

@@ -36,7 +36,8 @@ CRIA_DETAIL_SITE cpu::Exchanged exchange(LaneMask lanes, bool vote, std::uint32_
 
 enum class Arrival : std::uint8_t { plain, drop, tieCopies, tieCopiesAndArrive };
 
-CRIA_DETAIL_SITE void initBarrier(std::uint32_t* words, unsigned threads);
+CRIA_DETAIL_SITE void initBarrier(std::uint32_t* words, std::uint8_t scope, unsigned threads);
+CRIA_DETAIL_SITE void invalidateBarrier(std::uint32_t* words);
 /// Returns the parity of the phase.
 CRIA_DETAIL_SITE unsigned arrive(std::uint32_t* words, std::uint8_t scope, Arrival arrival);
 CRIA_DETAIL_SITE void waitParity(std::uint32_t* words, std::uint8_t scope, unsigned parity);

@@ -40,6 +40,10 @@ CRIA_DETAIL_ACC cpu::Block& blocking(Acc const& acc) {
     return *contextOf(acc).block;
 }
 
+CRIA_DETAIL_ACC void refuseInLoop(Acc const& acc) {
+    if (placeOf(acc).grid.isLoop) refuse("cria: %s", cpu::noMeetingInLoops);
+}
+
 template <class Bytes>
 Place nativePlace(Bytes /*sharedBytes*/) {
     static_assert(sizeof(Bytes) == 0, "cria: nativeAcc is for __global__ functions, which this backend does not have");

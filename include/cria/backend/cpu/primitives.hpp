@@ -39,7 +39,7 @@ CRIA_DETAIL_ACC void pause(Acc const& acc, unsigned /*nanoseconds*/) {
 
 /// For a barrier or a warp operation.
 CRIA_DETAIL_ACC cpu::Block& meeting(Acc const& acc) {
-    if (placeOf(acc).grid.isLoop) refuse("cria: %s", cpu::noMeetingInLoops);
+    refuseInLoop(acc);
     return blocking(acc);
 }
 

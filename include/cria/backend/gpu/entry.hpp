@@ -10,6 +10,9 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::backend {
 inline constexpr bool sharesWorkContiguously = false;
 inline constexpr bool lanesRunTogether = true;
 
+/// A GPU does not pay for noticing a barrier in forEach.
+CRIA_DETAIL_ACC void refuseInLoop(Acc const& /*acc*/) {}
+
 template <class T, class Tag>
 CRIA_DETAIL_ACC T* staticShared(Acc const& /*acc*/) {
     constexpr std::size_t alignment = sizeof(T) % sharedAlignment == 0 ? sharedAlignment : 1;
