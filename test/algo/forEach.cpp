@@ -92,16 +92,25 @@ DEVICE_TEST(ForEach, NamesItsLabelOrItsLineInAnError) {
     auto const nothing = [] CRIA_FN_ACC(unsigned, unsigned) {};
     EXPECT_ERROR(algo::forEach(queue, "sweep", Vec{4, -2}, [] CRIA_FN_ACC(int, int) {}), "forEach(sweep): got -2");
     EXPECT_ERROR(algo::forEach(queue, Vec{-5, 5U}, nothing), "forEach.cpp:" + std::to_string(__LINE__), "got -5");
+    auto const wrapped = std::vector<int>{}.size() - 1;
+    EXPECT_ERROR(algo::forEach(queue, wrapped, [] CRIA_FN_ACC(std::size_t) {}), "18446744073709551615", "overflows");
+    EXPECT_ERROR(algo::generate<int>(wrapped, [] CRIA_FN_ACC(std::size_t) { return 0; }), "generate", "overflows");
 }
 
-// On a GPU these are undefined.
-#if !defined(CRIA_BACKEND_CUDA) && !defined(CRIA_BACKEND_HIP)
 DEVICE_TEST(ForEach, RefusesABarrierAndAWarpOperation) {
-    algo::forEach(queue, "meet", 64, [](Acc const& acc, int) { onAcc::sync(acc, scope::block); });
+    if (onGpu()) GTEST_SKIP() << "a GPU does not notice";
+    algo::forEach(queue, "meet", 64, [] CRIA_FN_ACC(Acc const& acc, int) { onAcc::sync(acc, scope::block); });
     EXPECT_ERROR(queue.wait(), "cannot use a barrier", "kernel meet");
-    algo::forEach(queue, 64, [](Acc const& acc, int i) { onAcc::warp::reduce(acc, i); });
+    algo::forEach(queue, 64, [] CRIA_FN_ACC(Acc const& acc, int i) { onAcc::warp::reduce(acc, i); });
     EXPECT_ERROR(queue.wait(), "or a warp operation", "forEach.cpp:");
+
+    auto const memory = onHost::alloc<onAcc::Barrier<scope::Device>>(queue, 1);
+    auto* const barrier = memory.data();
+    queue.enqueue(ThreadSpec{}, [=] CRIA_FN_ACC(Acc const& acc) { barrier->init(acc, 64); });
+    algo::forEach(queue, 64, [=] CRIA_FN_ACC(Acc const& acc, int) { barrier->arrive(acc); });
+    EXPECT_ERROR(queue.wait(), "cannot use a barrier");
+    algo::forEach(queue, 64, [=] CRIA_FN_ACC(Acc const& acc, int) { barrier->waitParity(acc, 0); });
+    EXPECT_ERROR(queue.wait(), "cannot use a barrier");
 }
-#endif
 
 } // namespace test

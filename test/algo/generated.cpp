@@ -84,6 +84,21 @@ DEVICE_TEST(Generate, FeedsAnyAlgorithmInRowMajorOrderWithOneCallForEachIndex) {
     }
 }
 
+struct IsSmall {
+    CRIA_FN_HOST_ACC bool operator()(float item) const { return item < 20; }
+};
+
+DEVICE_TEST(Generate, CallsOnceForEachIndexOnTheWaysThatFloatsTake) {
+    Vec<3, int> const extents{3, 7, 1001};
+    auto const calls = filled(queue, extents, 0);
+    auto const items = algo::generate<float>(IndexBox{Vec{-1, 0, 2}, Vec{-1, 0, 2} + extents}, CountedItem{calls});
+    auto const out = onHost::alloc<float>(queue, items.size());
+    EXPECT_EQ(algo::reduce(queue, items, 0), algo::exactSum(queue, items));
+    algo::exclusiveScan(queue, items, out, 0);
+    algo::partition(queue, items, out, IsSmall{});
+    EXPECT_TRUE(download(queue, calls) == std::vector(items.size(), 4));
+}
+
 DEVICE_TEST(Algorithms, TakeViewsWithGaps) {
     std::vector<int> all;
     for (int i = 0; i < 90 * 150; ++i) all.push_back(itemAt(0, 0, i));
@@ -196,6 +211,7 @@ DEVICE_TEST(Graph, HoldsTheFormsThatLeaveTheirResultOnTheDevice) {
     auto const count = filled(queue, 1, std::size_t{9});
     auto const found = onHost::alloc<algo::Indexed<int>>(queue, 2);
     auto const sum = filled(queue, 1, 9.0);
+    auto const gathered = filled(queue, 1, ExactSum<double>{});
     View<int> const items = in;
     auto const halves = algo::generate<double>(4, [=] CRIA_FN_ACC(int i) { return items[i] / 2.0; });
     auto const increment = [=] CRIA_FN_ACC(int i) { ++items[i]; };
@@ -205,6 +221,7 @@ DEVICE_TEST(Graph, HoldsTheFormsThatLeaveTheirResultOnTheDevice) {
                                   algo::argMin(recorder, in, found.subView(0, 1));
                                   algo::argMax(recorder, in, found.subView(1, 1));
                                   algo::exactSum(recorder, halves, sum);
+                                  algo::exactSum(recorder, halves, gathered);
                               }};
     queue.enqueue(graph);
     queue.enqueue(graph);
@@ -212,6 +229,7 @@ DEVICE_TEST(Graph, HoldsTheFormsThatLeaveTheirResultOnTheDevice) {
     auto const extremes = download(queue, found);
     EXPECT_TRUE(extremes[0].index == 2 && extremes[1].index == 1 && extremes[1].value == 10);
     EXPECT_EQ(download(queue, sum)[0], 11);
+    EXPECT_EQ(download(queue, gathered)[0].value(), 9 + 11);
 }
 
 } // namespace test

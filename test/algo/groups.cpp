@@ -18,15 +18,23 @@ void expectGroups(Queue const& queue, std::vector<Key> const& keys, std::size_t 
         offsets.push_back(static_cast<Idx>(items.size()));
     }
     EXPECT_TRUE(download(queue, found.offsets) == offsets);
-    EXPECT_TRUE(download(queue, found.items.subView(0, items.size())) == items);
-    EXPECT_EQ(found.items.size(), keys.size());
+    // The positions of keys that are out of range follow, in any order.
+    auto all = download(queue, found.items);
+    ASSERT_EQ(all.size(), keys.size());
+    std::sort(all.begin() + static_cast<std::ptrdiff_t>(items.size()), all.end());
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        if (static_cast<std::size_t>(keys[i]) >= groups) items.push_back(static_cast<Idx>(i));
+    EXPECT_TRUE(all == items);
 }
 
 DEVICE_TEST(GroupBy, ListsEachGroupsPositionsInOrder) {
     std::mt19937 random{12};
     unsigned const choices[] = {1, 256, 1000, 70'000, 255, 65'536};
-    for (unsigned turn = 0;
-         std::size_t const size : sizesAround(detail::algorithms::ShortRadixTile<int, unsigned>::size, random)) {
+    auto sizes = sizesAround(detail::algorithms::ShortRadixTile<int, unsigned>::size, random);
+    // Only so many keys take the long tiles.
+    constexpr std::size_t many = 40 * detail::algorithms::RadixTile<int, unsigned>::size;
+    if (onGpu()) sizes.insert(sizes.end(), {many - 1, many, many + 1});
+    for (unsigned turn = 0; std::size_t const size : sizes) {
         unsigned const groups = choices[turn++ % 6];
         std::vector<int> keys(size);
         for (int& key : keys) key = static_cast<int>(random() % groups / (turn % 4 == 0 ? 300 : 1));

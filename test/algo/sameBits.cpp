@@ -21,19 +21,23 @@ T groupedSum(std::vector<T> const& items) {
     return totals.size() == 1 ? totals[0] : groupedSum(totals);
 }
 
-float inPairs(std::map<std::size_t, float> totals) {
+template <class T>
+T inPairs(std::map<std::size_t, T> totals) {
     while (totals.size() > 1)
         for (auto const& [place, total] : std::exchange(totals, {})) totals[place / 2] += total;
     return totals.empty() ? 0 : totals.begin()->second;
 }
 
-constexpr std::size_t runItems = 28, runTile = 256 * runItems;
+template <class T>
+constexpr std::size_t runOf = 112 / sizeof(T);
+constexpr std::size_t runItems = runOf<float>, runTile = 256 * runItems;
 
 /// The manual's grouping in order, for the places from `begin` up to `end` of a tile.
-float inRuns(float const* tile, std::size_t begin, std::size_t end) {
-    std::map<std::size_t, float> whole;
-    float rest = 0;
-    for (std::size_t i = begin; i < end; ++i) (i < end / runItems * runItems ? whole[i / runItems] : rest) += tile[i];
+template <class T>
+T inRuns(T const* tile, std::size_t begin, std::size_t end) {
+    std::map<std::size_t, T> whole;
+    T rest = 0;
+    for (std::size_t i = begin; i < end; ++i) (i < end / runOf<T> * runOf<T> ? whole[i / runOf<T>] : rest) += tile[i];
     return inPairs(whole) + rest;
 }
 
@@ -44,14 +48,15 @@ float sumInOrder(std::vector<float> const& items) {
     return totals.size() == 1 ? totals[0] : sumInOrder(totals);
 }
 
-std::vector<float> segmentSums(std::vector<float> const& items, std::vector<std::size_t> const& offsets, float init) {
-    std::vector<float> sums;
+template <class T>
+std::vector<T> segmentSums(std::vector<T> const& items, std::vector<std::size_t> const& offsets, T init) {
+    std::vector<T> sums;
     std::map<std::size_t, std::size_t> startOfTile;
     for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
-        std::map<std::size_t, float> earlier;
-        float last = 0;
+        std::map<std::size_t, T> earlier;
+        T last = 0;
         for (std::size_t begin = offsets[s], end = begin; begin < offsets[s + 1]; begin = end) {
-            auto const tileOf = [&](std::size_t i) { return (i - offsets[0] + s / 64 * 16) / runTile; };
+            auto const tileOf = [&](std::size_t i) { return (i - offsets[0] + s / 64 * 16) / (256 * runOf<T>); };
             while (end < offsets[s + 1] && tileOf(end) == tileOf(begin)) ++end;
             std::size_t const start = startOfTile.try_emplace(tileOf(begin), begin).first->second;
             (end == offsets[s + 1] ? last : earlier[earlier.size()]) =
@@ -149,6 +154,47 @@ DEVICE_TEST(SameBits, SegmentedReduceGroupsByTheOffsetsAlone) {
     EXPECT_EQ(checksum, 570801201U);
 }
 
+/// Of whole and segmented sums of Ts, which are worked out in Wide and rounded once. Returns a checksum.
+template <class T, class Wide>
+double expectSumsOf(Queue const& queue) {
+    std::vector<T> terms;
+    for (float const term : roughTerms(40'001)) terms.emplace_back(term / 3e5);
+    std::vector<Wide> const wide(terms.begin(), terms.end());
+    std::vector<std::size_t> const offsets{1, 50, 3000, 3000, terms.size()};
+    auto const in = onHost::upload(queue, terms);
+    auto const out = onHost::alloc<T>(queue, offsets.size());
+    algo::segmentedReduce(queue, in, onHost::upload(queue, offsets), out.subView(0, offsets.size() - 1), T{0});
+    algo::reduce(queue, in, out.subView(offsets.size() - 1, 1), T{0});
+
+    auto expected = segmentSums(wide, offsets, Wide{0});
+    expected.push_back(groupedSum(wide));
+    double checksum = 0;
+    for (std::size_t i = 0; T const found : onHost::download(queue, out)) {
+        EXPECT_EQ(Wide{found}, Wide{T{expected[i]}}) << i;
+        checksum += Wide{T{expected[i++]}};
+    }
+    return checksum;
+}
+
+DEVICE_TEST(SameBits, DoublesAndHalvesHaveTheSameGroupings) {
+    // As above.
+    EXPECT_EQ((expectSumsOf<double, double>(queue)), -0x1.44edf15265da8p+7);
+    EXPECT_EQ((expectSumsOf<Half, float>(queue)), -0x1.44f8p+7);
+    EXPECT_EQ((expectSumsOf<BFloat16, float>(queue)), -0x1.412p+7);
+}
+
+DEVICE_TEST(SameBits, AFixedSumIsThatOfASerialLoop) {
+    FixedSum<-9> serial{};
+    for (float const term : roughTerms(5000)) serial.add(term);
+    auto const cell = filled(queue, 1, FixedSum<-9>{});
+    FixedSum<-9>* const sum = cell.data();
+    algo::forEach(queue, std::size_t{5000},
+                  [=] CRIA_FN_ACC(Acc const& acc, std::size_t i) { onAcc::atomicAdd(acc, sum, roughTerm(i)); });
+    EXPECT_EQ(onHost::download(queue, cell)[0].value(), serial.value());
+    // As above.
+    EXPECT_EQ(serial.value(), 0x1.b9cbc01cap+26);
+}
+
 DEVICE_TEST(Large, ReduceGroupsByTheSizeAloneInEachRound) {
     for (std::size_t const size : {1U << 23, (1U << 23) + 1})
         for (std::size_t first = 0; first < 6; ++first)
@@ -177,11 +223,16 @@ struct LateTerm {
 
 DEVICE_TEST(SameBits, AScanRepeatsItself) {
     std::size_t const size = onGpu() ? 10'000'003 : 150'001;
-    auto const out = onHost::alloc<float>(queue, size);
+    auto const out = filled(queue, Vec{3, size}, 0.0F);
     auto const pause = filled(queue, 1, 0U);
+    auto const terms = algo::generate<float>(size, LateTerm{pause});
+    auto const offsets = onHost::upload(queue, std::vector<std::size_t>{0, size / 2, size});
+    auto const keys = filled(queue, size, 0), outKeys = filled(queue, size, 0);
     auto const scanned = [&](unsigned turns) {
         onHost::fill(queue, pause, turns);
-        algo::inclusiveScan(queue, algo::generate<float>(size, LateTerm{pause}), out);
+        algo::inclusiveScan(queue, terms, out.slice(0));
+        algo::segmentedInclusiveScan(queue, terms, offsets, out.slice(1));
+        algo::reduceByKey(queue, keys, terms, outKeys, out.slice(2));
         return onHost::download(queue, out);
     };
     auto const first = scanned(0);

@@ -123,7 +123,7 @@ DEVICE_TEST(Sort, TakesAnOrderOfTheUsersOwn) {
 /// As large as a key can be.
 struct Record {
     int id;
-    char text[696];
+    char text[700];
 
     CRIA_FN_HOST_ACC bool operator<(Record const& other) const { return id < other.id; }
     bool operator==(Record const&) const = default;
@@ -139,7 +139,7 @@ DEVICE_TEST(Sort, TakesAnyTriviallyCopyableKey) {
     std::vector<Record> records(333, Record{});
     for (Record& record : records) {
         record.id = static_cast<int>(random() % 99);
-        record.text[695] = static_cast<char>(random());
+        record.text[699] = static_cast<char>(random());
     }
     expectSorted<NoValue>(
         queue, records, [](auto const& a, auto const& b) { return a.id > b.id; }, operation::Greater{});
@@ -208,8 +208,12 @@ double shareAskedFor(Queue const& queue, Sort sort) {
 DEVICE_TEST(Sort, NeedsLittleMoreThanTheDataAndLeavesItAloneWithoutThat) {
     auto const plain = [&](auto keys) { algo::sort(queue, keys); };
     auto const offsets = algo::generate<std::size_t>(1 << 30, Multiples{4096});
+    // The values lie beyond the keys, and are as large.
+    auto const paired = [&](auto keys) { algo::sortByKey(queue, keys, View{keys.data() + keys.size(), keys.size()}); };
     for (double const share :
          {shareAskedFor<std::int8_t>(queue, plain), shareAskedFor<unsigned>(queue, plain),
+          shareAskedFor<unsigned>(queue, paired) / 2,
+          shareAskedFor<unsigned>(queue, [&](auto keys) { algo::sort(queue, keys, ByResidue{}); }),
           shareAskedFor<float>(queue, [&](auto keys) { algo::segmentedSort(queue, keys, offsets); })}) {
         EXPECT_GE(share, 1.0);
         EXPECT_LE(share, 1.1);

@@ -26,6 +26,27 @@ DEVICE_TEST(Totals, RefuseToCompareAnInitialValueThatDoesNotFit) {
     EXPECT_EQ(algo::reduce(queue, naturals, -1, operation::Min{}), 1U);
     EXPECT_EQ(algo::reduce(queue, integers, 0x8000'0000U, operation::Max{}), -4);
     EXPECT_EQ(algo::reduce(queue, naturals, -1), 5U);
+
+    auto const out = filled(queue, 3, 7U);
+    auto const offsets = upload(queue, std::vector{0, 1, 2, 3});
+    constexpr operation::Max max;
+    EXPECT_ERROR(algo::reduce(queue, naturals, out.subView(0, 1), -1, max), "reduce", "initial value");
+    EXPECT_ERROR(algo::exclusiveScan(queue, naturals, out, -1, max), "exclusiveScan", "initial value");
+    EXPECT_ERROR(algo::segmentedReduce(queue, naturals, offsets, out, -1, max), "segmentedReduce", "initial value");
+    EXPECT_ERROR(algo::segmentedExclusiveScan(queue, naturals, offsets, out, -1, max), "initial value");
+    EXPECT_EQ(download(queue, out), std::vector(3, 7U));
+}
+
+DEVICE_TEST(Totals, OfIntegersRefuseAFractionAndTakeAnInfinityForTheIdentity) {
+    auto const items = upload(queue, std::vector{-4, 5}), out = filled(queue, 1, 0);
+    std::vector const wide{1.5L, 2.0L};
+    EXPECT_ERROR(algo::reduce(queue, items, wide[0]), "initial value");
+    EXPECT_EQ(algo::reduce(queue, items, wide[1]), 3);
+    for (double const init : {0.5, 0x1p31, HUGE_VAL, double{NAN}})
+        EXPECT_ERROR(algo::reduce(queue, items, out, init), "initial value");
+    algo::reduce(queue, items, out, HUGE_VAL, operation::Min{});
+    EXPECT_EQ(download(queue, out)[0], -4);
+    EXPECT_ERROR(algo::reduce(queue, items, out, -HUGE_VAL, operation::Min{}), "initial value");
 }
 
 DEVICE_TEST(Totals, OfIntegersAreRoundedOnce) {
@@ -70,6 +91,11 @@ void expectNoStall(Queue const& queue, int size) {
 
 DEVICE_TEST(Totals, OfHalvesDoNotStall) { expectNoStall<Half>(queue, 40 << 10); }
 
+struct Mass {
+    float sum;
+    int count;
+};
+
 DEVICE_TEST(Large, SumsOfFloatsDoNotStall) {
     constexpr std::size_t size = 1 << 26;
     auto const ones = filled(queue, size, 1.0F);
@@ -79,8 +105,24 @@ DEVICE_TEST(Large, SumsOfFloatsDoNotStall) {
         algo::scatterReduce(queue, keys, ones, out);
         EXPECT_NEAR(download(queue, out.subView(0, 1))[0], size, size >> 12);
     }
-    algo::inclusiveScan(queue, ones, ones);
-    EXPECT_NEAR(download(queue, ones.subView(size - 1, 1))[0], size, size >> 20);
+    auto const masses = algo::generate<Mass>(size, [] CRIA_FN_ACC(std::size_t) { return Mass{1, 1}; });
+    for (std::size_t const bins : {std::size_t{1}, size}) {
+        auto const out = filled(queue, bins, Mass{});
+        algo::scatterReduce(queue, keys, masses, out, operation::Each{operation::Add{}, operation::Add{}});
+        EXPECT_NEAR(download(queue, out.subView(0, 1))[0].sum, size, size >> 12);
+    }
+
+    // A GPU's thread adds its few dozen items to the carry one by one.
+    auto const out = onHost::alloc<float>(queue, size);
+    auto const at = [&](std::size_t place) { return download(queue, out.subView(place, 1))[0]; };
+    algo::inclusiveScan(queue, ones, out);
+    EXPECT_NEAR(at(size - 1), size, size >> 20);
+    algo::segmentedInclusiveScan(queue, ones, upload(queue, std::vector<std::size_t>{0, size}), out);
+    EXPECT_NEAR(at(size - 1), size, size >> 20);
+    constexpr std::size_t run = (1 << 24) + 8000;
+    onHost::fill(queue, keys.subView(run, size - run), 1);
+    algo::reduceByKey(queue, keys, ones, onHost::alloc<int>(queue, size), out);
+    EXPECT_NEAR(at(0), run, size >> 20);
 }
 
 DEVICE_TEST(ScatterReduce, Subtracts) {

@@ -75,9 +75,16 @@ bool isNearAsAWhole(Complex<T> found, WideComplex exact) {
 }
 
 template <class T>
+bool isNearPart(T found, long double exact, bool hasSign) {
+    return isNear(found, exact, std::abs(exact)) &&
+           (!hasSign || exact != 0 || std::signbit(found) == std::signbit(exact));
+}
+
+template <class T>
 bool isNearInEachPart(Complex<T> found, WideComplex exact) {
-    return isNear(found.real(), exact.real(), std::abs(exact.real())) &&
-           isNear(found.imag(), exact.imag(), std::abs(exact.imag()));
+    // The standard leaves the signs of zeros open beside a NaN, and for exp(-inf + i inf).
+    bool const hasSigns = !std::isnan(std::abs(exact)) && std::abs(exact) != 0;
+    return isNearPart(found.real(), exact.real(), hasSigns) && isNearPart(found.imag(), exact.imag(), hasSigns);
 }
 
 template <class T>

@@ -36,8 +36,6 @@ void expectNearestEven(Queue const& queue, int fractionBits, unsigned infinity) 
     };
     for (unsigned bits = 0; bits < infinity; ++bits) {
         double const exact = valueOf(bits, fractionBits), middle = (exact + valueOf(bits + 1, fractionBits)) / 2;
-        ASSERT_EQ(float{T::fromBits(static_cast<std::uint16_t>(bits))}, exact);
-        ASSERT_EQ(float{T::fromBits(static_cast<std::uint16_t>(bits | 0x8000))}, -exact);
         if (Limits::is_integer && (middle != std::floor(middle) || middle > static_cast<double>(Limits::max())))
             continue;
         auto const tie = static_cast<From>(middle);
@@ -68,6 +66,33 @@ void expectNearestEven(Queue const& queue, int fractionBits, unsigned infinity) 
 template <class T, class... From>
 void expectNearestEvenFrom(Queue const& queue, int fractionBits, unsigned infinity) {
     (expectNearestEven<T, From>(queue, fractionBits, infinity), ...);
+}
+
+struct Widen {
+    template <class T>
+    CRIA_FN_ACC void operator()(Acc const& acc, View<float> values, T /*type*/) const {
+        for (auto const i : onAcc::makeIdxMap(acc, worker::threadsInGrid, values.size()))
+            values[i] = T::fromBits(static_cast<std::uint16_t>(i));
+    }
+};
+
+template <class T>
+void expectEveryValue(Queue const& queue, int fractionBits, unsigned infinity) {
+    auto const widened = after(queue, ThreadSpec{4, 64}, std::vector<float>(1 << 16), Widen{}, T{});
+    for (unsigned bits = 0; bits < 1 << 16; ++bits) {
+        unsigned const size = bits & 0x7fff;
+        for (float const found : {widened[bits], float{T::fromBits(static_cast<std::uint16_t>(bits))}}) {
+            ASSERT_EQ(std::isnan(found), size > infinity) << bits;
+            if (size > infinity) continue;
+            ASSERT_EQ(std::abs(found), size == infinity ? HUGE_VAL : valueOf(size, fractionBits)) << bits;
+            ASSERT_EQ(std::signbit(found), bits != size) << bits;
+        }
+    }
+}
+
+DEVICE_TEST(Half, AndBFloat16WidenEveryPatternOnHostAndDevice) {
+    expectEveryValue<Half>(queue, 10, 0x7c00);
+    expectEveryValue<BFloat16>(queue, 7, 0x7f80);
 }
 
 DEVICE_TEST(Half, RoundsEveryTieToEvenOnHostAndDevice) {

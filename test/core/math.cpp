@@ -10,23 +10,27 @@ namespace test {
     X(exp2, a) X(expm1, a) X(log, a) X(log2, a) X(log10, a) X(log1p, a) X(ilogb, a) X(logb, a) X(isfinite, a) \
     X(isinf, a) X(isnan, a) X(isnormal, a) X(fpclassify, a) X(signbit, a) X(sqrt, a) X(cbrt, a) X(sin, a) X(cos, a) \
     X(tan, a) X(asin, a) X(acos, a) X(atan, a) X(sinh, a) X(cosh, a) X(tanh, a) X(asinh, a) X(acosh, a) X(atanh, a) \
-    X(abs, a) X(frexp, a, &whole) X(ldexp, a, 3) X(scalbn, a, 3) X(scalbln, a, 3L)
-#define FOR_BINARY(X, a, b) X(fmod, a, b) X(remainder, a, b) X(remquo, a, b, &whole) X(fmin, a, b) X(fmax, a, b) \
+    X(abs, a) X(frexp, a, &whole) X(abs, whole) X(ldexp, a, 3) X(scalbn, a, 3) X(scalbln, a, 3L)
+#define FOR_BINARY(X, a, b) X(fmod, a, b) X(remainder, a, b) X(remquo, a, b, &whole) X(ldexp, 1, whole % 8) \
+    X(fmin, a, b) X(fmax, a, b) \
     X(fdim, a, b) X(nextafter, a, b) X(copysign, a, b) X(pow, a, b) X(hypot, a, b) X(atan2, a, b) X(isgreater, a, b) \
     X(isgreaterequal, a, b) X(isless, a, b) X(islessequal, a, b) X(islessgreater, a, b) X(isunordered, a, b) \
-    X(fma, a, b, a) X(hypot, a, a, b) X(lerp, a, b, b)
+    FOR_TERNARY(X, a, b, f) FOR_TERNARY(X, a, b, d) FOR_TERNARY(X, a, b, i)
+#define FOR_TERNARY(X, a, b, c) X(fma, a, b, c) X(hypot, a, b, c) X(lerp, a, b, c)
 #define FOR_ALL_CALLS(X) FOR_UNARY(X, f) FOR_UNARY(X, d) FOR_UNARY(X, i) \
     FOR_BINARY(X, f, f) FOR_BINARY(X, f, d) FOR_BINARY(X, f, i) FOR_BINARY(X, d, f) FOR_BINARY(X, d, d) \
-    FOR_BINARY(X, d, i) FOR_BINARY(X, i, f) FOR_BINARY(X, i, d) FOR_BINARY(X, i, i) X(modf, f, &f) X(modf, d, &d)
+    FOR_BINARY(X, d, i) FOR_BINARY(X, i, f) FOR_BINARY(X, i, d) FOR_BINARY(X, i, i) X(modf, f, &f) X(modf, d, &d) \
+    X(abs, f) X(ceil, d)
 // clang-format on
 
 struct Answer {
     double value;
-    bool isFloat, isDouble;
+    unsigned bytes;
+    bool isFloating;
 
     template <class T>
     static CRIA_FN_HOST_ACC Answer of(T result) {
-        return {static_cast<double>(result), std::is_same_v<T, float>, std::is_same_v<T, double>};
+        return {static_cast<double>(result), sizeof(T), std::is_floating_point_v<T>};
     }
 };
 
@@ -45,7 +49,7 @@ DEVICE_TEST(Math, HasTheStandardsAnswersAndTypesForEachMixOfArguments) {
     float f = 0.75F;
     double d = -2.5;
     int const i = 3;
-    auto const answers = onHost::alloc<Answer>(queue, 400);
+    auto const answers = onHost::alloc<Answer>(queue, 500);
     queue.enqueue(ThreadSpec{}, CallEverything{}, answers, f, d, i);
     int whole = 0;
 #define CALL(name, ...) expected.emplace_back(#name "(" #__VA_ARGS__ ")", Answer::of(std::name(__VA_ARGS__)));
@@ -54,9 +58,10 @@ DEVICE_TEST(Math, HasTheStandardsAnswersAndTypesForEachMixOfArguments) {
     auto const found = onHost::download(queue, answers.subView(0, expected.size()));
     for (std::size_t k = 0; k < expected.size(); ++k) {
         auto const& [call, right] = expected[k];
-        EXPECT_TRUE(found[k].isFloat == right.isFloat && found[k].isDouble == right.isDouble) << call;
+        EXPECT_TRUE(found[k].bytes == right.bytes && found[k].isFloating == right.isFloating) << call;
         if (std::isnan(right.value)) EXPECT_TRUE(std::isnan(found[k].value)) << call;
-        else EXPECT_NEAR(found[k].value, right.value, std::abs(right.value) * (right.isFloat ? 1e-6 : 1e-14)) << call;
+        else
+            EXPECT_NEAR(found[k].value, right.value, std::abs(right.value) * (right.bytes == 4 ? 1e-6 : 1e-14)) << call;
     }
 }
 

@@ -51,6 +51,9 @@ TEST(View, RefusesWhatLiesOutsideItAndLayoutsThatItCannotHave) {
     View<int, 2> const grid{values.data(), {2, 3}};
     EXPECT_ERROR((void)grid.subView({1, 0}, {2, 3}), "sub-view reaches outside");
     EXPECT_ERROR((void)grid.subView({0, -1}, {1, 2}), "sub-view reaches outside");
+    View<int const, 2, int>::ReadOnly const narrow = grid.readOnly();
+    EXPECT_ERROR((void)narrow.subView(Vec{1LL << 32, 0LL}, {1, 1}), "sub-view reaches outside");
+    EXPECT_ERROR((void)narrow.slice(0).subView(0, (1LL << 32) + 1), "sub-view reaches outside");
     EXPECT_ERROR((void)grid.slice(2), "slice: index 2", "dimension 0", "2 x 3");
     EXPECT_ERROR((void)grid.slice<1>(-1), "slice: index -1", "dimension 1");
     EXPECT_ERROR((View<int, 2>{values.data(), {3, 2}, {1, 3}}), "last stride must be 1");

@@ -58,6 +58,8 @@ struct Kernel {
         onAcc::sync(acc, scope::system);
 #elif defined(BarrierAtWarpScope) // cria: a Barrier has scope::Block or scope::Device
         onAcc::Barrier<scope::Warp> barrier;
+#elif defined(WarnedWarpSub) // cria: this call regroups its values
+        onAcc::warp::reduce(acc, 1, operation::Sub{});
 #elif defined(HugeShared) // cria: shared<T> holds at most 48 KiB
         onAcc::shared<Pack<int, 20'000>>(acc);
 #else
@@ -91,6 +93,8 @@ void launch([[maybe_unused]] onHost::Queue const& queue, [[maybe_unused]] onHost
     algo::sort(queue, buffer, +[](int a, int b) { return a < b; });
 #elif defined(SignedKeyBits) // cria: algo::KeyBits is for unsigned keys
     algo::sort(queue, buffer, algo::KeyBits{0, 8});
+#elif defined(HugeKeys) // cria: a key has at most 704 bytes
+    algo::sort(queue, View<Pack<int, 1001>>{}, [](auto a, auto b) { return a[0] < b[0]; });
 #elif defined(ConstKeys) // cria: a sort works in place
     algo::sort(queue, buffer.constView());
 #else

@@ -8,6 +8,7 @@ using namespace cria;
 struct Probe {
     float a, b, c;
     float results[6];
+    double wide[3];
 };
 
 struct Compute {
@@ -15,7 +16,12 @@ struct Compute {
 
     CRIA_FN_ACC void operator()(std::size_t i) const {
         float const a = probes[i].a, b = probes[i].b, c = probes[i].c;
-        probes[i] = {a, b, c, {a * b + c, a + c - a, a / b, a / 3, math::sqrt(a), a * 0x1p-70F * 0x1p-70F}};
+        double const x = probes[i].wide[0], y = probes[i].wide[1];
+        probes[i] = {a,
+                     b,
+                     c,
+                     {a * b + c, a + c - a, a / b, a / 3, math::sqrt(a), a * 0x1p-70F * 0x1p-70F},
+                     {x * y + c, x / 3, math::sqrt(x)}};
     }
 };
 
@@ -30,12 +36,20 @@ int main() try {
     onHost::Queue const queue{onHost::Device{}};
     std::vector<Probe> given(4096);
     Philox random{1};
-    for (Probe& probe : given) probe = {1 + random.uniform(), 1 + random.uniform(), -random.uniform(), {}};
+    for (Probe& probe : given) {
+        probe = {1 + random.uniform(), 1 + random.uniform(), -random.uniform(), {}, {}};
+        for (double& wide : probe.wide) wide = probe.a + 0x1p-29 * random.uniform();
+    }
     auto const probes = onHost::upload(queue, given);
     algo::forEach(queue, probes.size(), Compute{probes});
 
-    int wrong[6] = {};
-    for (Probe const& probe : onHost::download(queue, probes)) {
+    int wrong[7] = {};
+    for (auto next = given.begin(); Probe const& probe : onHost::download(queue, probes)) {
+        // One operation at a time, so that nothing can be fused, or become a product.
+        double const volatile x = next->wide[0], product = x * next++->wide[1], three = 3;
+        wrong[6] +=
+            probe.wide[0] != product + probe.c || probe.wide[1] != x / three || probe.wide[2] != std::sqrt(x) ? 1 : 0;
+
         double const a = probe.a, b = probe.b, c = probe.c;
         float const right[] = {rounded(rounded(a * b) + c), rounded(rounded(a + c) - a), rounded(a / b), rounded(a / 3),
                                rounded(std::sqrt(a)),       rounded(a * 0x1p-140)};

@@ -46,6 +46,7 @@ CRIA_DETAIL_ACC T reduce(onAcc::Acc const& acc, T value, Op op = {}) {
     });
 }
 
+/// The values of the threads up to the caller's own, combined.
 template <class T, class Op = operation::Add>
 CRIA_DETAIL_ACC T inclusiveScan(onAcc::Acc const& acc, T value, Op op = {}) {
     T const inWarp = onAcc::warp::inclusiveScan(acc, value, op);
@@ -55,6 +56,7 @@ CRIA_DETAIL_ACC T inclusiveScan(onAcc::Acc const& acc, T value, Op op = {}) {
     });
 }
 
+/// `init` and the values of the threads below the caller's, combined.
 template <class T, class Op = operation::Add>
 CRIA_DETAIL_ACC T exclusiveScan(onAcc::Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}) {
     T const inWarp = onAcc::warp::inclusiveScan(acc, value, op);

@@ -10,7 +10,7 @@ namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
 template <class Range, class Function>
 void forEach(onHost::Queue const& queue, Label label, Range const& range, Function const& function) {
     if constexpr (requireCopyable<Function>())
-        host::enqueueLoop(queue, label, boxOf({"forEach", label}, range), function);
+        host::enqueueLoop(queue, label, host::countedBoxOf({"forEach", label}, range), function);
 }
 
 } // namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms
@@ -19,7 +19,7 @@ namespace algo::inline CRIA_BACKEND_NAMESPACE {
 
 /// Calls function(i...), or function(acc, i...), once for each index of an integer, a Vec or an IndexBox, in the
 /// range's own index type. The calls are independent: atomics are allowed, barriers and warp operations are not.
-/// It does not wait. Profilers, errors and the check backend show the label.
+/// It does not wait. Profilers, the check backend and errors show the label, but for a failure on a GPU.
 template <class Range, class Function>
 void forEach(onHost::Queue const& queue, std::string_view label, Range const& range, Function const& function) {
     detail::algorithms::forEach(queue, {label.data(), label.size()}, range, function);

@@ -16,13 +16,13 @@ struct Generated {
 };
 
 /// An input for any algorithm, whose items are function(i...) over an integer, a Vec or an IndexBox, in row-major
-/// order. It stores nothing. reduce, exactSum, argMin, argMax, the scans and copyIf call the function exactly once
-/// for each index, so it may also write that index's own cell.
+/// order. It stores nothing. reduce, exactSum, argMin, argMax, the scans, copyIf and partition call the function
+/// exactly once for each index, so it may also write that index's own cell.
 template <class T, class Range, class Function>
 auto generate(Range const& range, Function const& function) {
     static_assert(std::is_trivially_copyable_v<T>, "cria: generate's items must be trivially copyable");
     detail::host::requireCopyable<Function>();
-    auto const box = detail::host::boxOf("generate", range);
+    auto const box = detail::host::countedBoxOf("generate", range);
     using Extents = decltype(box.extents);
     return Generated<T, Extents::dim, typename Extents::Index, Function>{box, function};
 }

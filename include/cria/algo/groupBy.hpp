@@ -32,7 +32,7 @@ struct StoreItems : GridKernel {
 /// at adjacent keys, it does not mind long runs of empty groups.
 template <class Key, class Idx>
 struct FindOffsets : GridKernel {
-    static constexpr std::size_t apart = 256;
+    static constexpr std::size_t apart = Tuned<tuning::Digits>::groupsApart;
 
     Stored<Key> sorted;
     std::size_t groups;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/algo/detail/agent.hpp>
+#include <cria/algo/detail/initialValue.hpp>
 
 namespace cria {
 namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
@@ -114,18 +115,6 @@ auto reduce(char const* call, onHost::Queue const& queue, In const& in, Out out,
                                                   out);
 }
 
-/// A value that is cut to fit would compare as another. It may become the identity, as -1 does for an unsigned Min.
-template <class Result, class Op, class Init>
-Result initialValue([[maybe_unused]] char const* call, Init const& init) {
-    auto const converted = static_cast<Result>(init);
-    bool fits = true;
-    if constexpr (std::is_same_v<Result, bool> && Number<Init> && !isBitwise<Op>) fits = init == 0 || init == 1;
-    else if constexpr (isExtreme<Op> && Integer<Init> && Integer<Result>)
-        fits = holds<Result>(init) || converted == identityOf<Op, Result>();
-    if (!fits) refuse("cria: %s: the initial value does not fit the items' type, which the result has", call);
-    return converted;
-}
-
 } // namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms
 
 namespace algo::inline CRIA_BACKEND_NAMESPACE {
@@ -143,11 +132,12 @@ auto reduce(onHost::Queue const& queue, In const& in, Init const& init, Op op = 
 }
 
 /// The same into the one element of `out`, and in its type, without waiting.
-template <class In, detail::host::HasView Out, class Op = operation::Add>
-void reduce(onHost::Queue const& queue, In const& in, Out const& out, typename Out::Element const& init, Op op = {}) {
+template <class In, detail::host::HasView Out, class Op = operation::Add, class Init = typename Out::Element>
+void reduce(onHost::Queue const& queue, In const& in, Out const& out, Init const& init, Op op = {}) {
+    auto const first = detail::algorithms::initialValue<typename Out::Element, Op>("reduce", init);
     auto* const result = detail::algorithms::resultIn<typename Out::Element>("reduce", out);
     detail::algorithms::withSource("reduce", in, [&](auto const& source) {
-        detail::algorithms::reduce("reduce", queue, source, result, init, op);
+        detail::algorithms::reduce("reduce", queue, source, result, first, op);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cria/algo/detail/agent.hpp>
 #include <cria/algo/detail/chain.hpp>
+#include <cria/algo/detail/initialValue.hpp>
 
 namespace cria {
 namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
@@ -53,10 +54,11 @@ void inclusiveScan(onHost::Queue const& queue, In const& in, Out const& out, Op 
 }
 
 /// out[i] = init op in[0] op ... op in[i - 1]
-template <class In, class Out, class Op = operation::Add>
-void exclusiveScan(onHost::Queue const& queue, In const& in, Out const& out, detail::algorithms::ItemOf<In> const& init,
-                   Op op = {}) {
-    detail::algorithms::scan<true>("exclusiveScan", queue, in, out, init, op);
+template <class In, class Out, class Op = operation::Add, class Init = detail::algorithms::ItemOf<In>>
+void exclusiveScan(onHost::Queue const& queue, In const& in, Out const& out, Init const& init, Op op = {}) {
+    constexpr char const* call = "exclusiveScan";
+    detail::algorithms::scan<true>(
+        call, queue, in, out, detail::algorithms::initialValue<detail::algorithms::ItemOf<In>, Op>(call, init), op);
 }
 
 } // namespace algo::inline CRIA_BACKEND_NAMESPACE

@@ -34,7 +34,9 @@ void scatter(char const* call, onHost::Queue const& queue, Items const& items, T
     requireAssociative<Op>();
     if constexpr (hasIdentity<Op, T>)
         if (Agent::Bins<Items, T, Local, Op>::enqueue(call, queue, items, out)) return;
-    enqueueOwn(call, queue, blocksWithoutBins(queue, items), 0, ScatterDirect<Items, T, Op>{items, op}, out);
+    std::size_t const blocks =
+        math::max(blocksWithoutBins(queue, items), leastBlocksFor<Op, Agent::Total<Op, T>>(items.keys.size));
+    enqueueOwn(call, queue, blocks, 0, ScatterDirect<Items, T, Op>{items, op}, out);
 }
 
 /// Combines each total into its cell.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/algo/detail/chain.hpp>
+#include <cria/algo/detail/initialValue.hpp>
 #include <cria/algo/detail/segments/agent.hpp>
 
 namespace cria {
@@ -62,8 +63,7 @@ struct TieLooseEnds : GridKernel {
     }
 
 private:
-    /// The totals that a lane loads at once. Any power of two gives the same pairs.
-    static constexpr unsigned fan = sizeof(T) <= 16 ? 8 : 2;
+    static constexpr unsigned fan = Tuned<tuning::Segments, T>::totalsAtOnce;
 
     CRIA_DETAIL_ACC void gather(LooseEnds<T>* ends, std::size_t apart, std::size_t count) const {
         auto totals = packOf<fan>([&, i = std::size_t{0}]() mutable {
@@ -154,15 +154,16 @@ namespace algo::inline CRIA_BACKEND_NAMESPACE {
 /// out[s] = init op in[offsets[s]] op ... op in[offsets[s + 1] - 1], in out's type, for an associative `op`. An empty
 /// segment gives `init`. It does not wait. If the offsets fall or leave the input, nothing is written and the next wait
 /// throws.
-template <class In, class Offsets, class Out, class Op = operation::Add>
-void segmentedReduce(onHost::Queue const& queue, In const& in, Offsets const& offsets, Out const& out,
-                     typename Out::Element const& init, Op op = {}) {
+template <class In, class Offsets, class Out, class Op = operation::Add, class Init = typename Out::Element>
+void segmentedReduce(onHost::Queue const& queue, In const& in, Offsets const& offsets, Out const& out, Init const& init,
+                     Op op = {}) {
     constexpr char const* call = "segmentedReduce";
     detail::algorithms::requireFunctionObject<Op>();
     detail::algorithms::requireAssociative<Op>();
     auto const totals = detail::algorithms::outputOf(call, out);
+    auto const first = detail::algorithms::initialValue<typename Out::Element, Op>(call, init);
     detail::algorithms::withSources(call, in, offsets, [&](auto const& items, auto const& bounds) {
-        detail::algorithms::reduceSegments(call, queue, items, bounds, totals, init, op);
+        detail::algorithms::reduceSegments(call, queue, items, bounds, totals, first, op);
     });
 }
 
@@ -176,10 +177,12 @@ void segmentedInclusiveScan(onHost::Queue const& queue, In const& in, Offsets co
 }
 
 /// The same for an exclusiveScan, which starts from `init` in each segment.
-template <class In, class Offsets, class Out, class Op = operation::Add>
+template <class In, class Offsets, class Out, class Op = operation::Add, class Init = detail::algorithms::ItemOf<In>>
 void segmentedExclusiveScan(onHost::Queue const& queue, In const& in, Offsets const& offsets, Out const& out,
-                            detail::algorithms::ItemOf<In> const& init, Op op = {}) {
-    detail::algorithms::scanSegments<true>("segmentedExclusiveScan", queue, in, offsets, out, init, op);
+                            Init const& init, Op op = {}) {
+    constexpr char const* call = "segmentedExclusiveScan";
+    auto const first = detail::algorithms::initialValue<detail::algorithms::ItemOf<In>, Op>(call, init);
+    detail::algorithms::scanSegments<true>(call, queue, in, offsets, out, first, op);
 }
 
 } // namespace algo::inline CRIA_BACKEND_NAMESPACE

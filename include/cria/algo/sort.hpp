@@ -79,6 +79,8 @@ void sort(char const* call, onHost::Queue const& queue, Keys const& givenKeys,
     using Value = typename decltype(values)::Element;
     static_assert(!std::is_const_v<Key> && !std::is_const_v<Value>,
                   "cria: a sort works in place, so nothing may be const");
+    static_assert(sizeof(Key) <= 704, "cria: a key has at most 704 bytes, so that a GPU's block holds a tile of them; "
+                                      "sort their indices");
     if constexpr (Pairs<Key, Value>::hasValues) {
         requireSameSize(call, "keys", keys.size(), "values", values.size());
         algorithms::requireApart(call, "keys", algorithms::storedIn(keys), "values", values);

@@ -34,19 +34,21 @@ using std::isfinite, std::isinf, std::isnan, std::signbit;
 using std::sin, std::cos, std::tan, std::asin, std::acos, std::atan, std::atan2;
 using std::sinh, std::cosh, std::tanh, std::asinh, std::acosh, std::atanh;
 
+/// As std::hypot.
 template <class A, class B>
     requires requires(A x, B y) { std::hypot(x, y); }
 CRIA_DETAIL_HOST_ACC auto hypot(A x, B y) {
     return std::hypot(x, y);
 }
 
+/// As std::hypot of three, on a GPU too.
 template <detail::Promotable A, detail::Promotable B, detail::Promotable C>
 CRIA_DETAIL_HOST_ACC detail::Promoted<A, B, C> hypot(A x, B y, C z) {
     using T = detail::Promoted<A, B, C>;
     return std::hypot(std::hypot(static_cast<T>(x), static_cast<T>(y)), static_cast<T>(z));
 }
 
-// Not the standard library's: nvcc drops a kernel that calls those, without a word.
+/// As std::fpclassify. nvcc drops a kernel that calls that, std::isnormal or std::isless and its kin, without a word.
 template <detail::Promotable T>
 CRIA_DETAIL_HOST_ACC int fpclassify(T value) {
     using Limits = std::numeric_limits<std::conditional_t<std::is_integral_v<T>, double, T>>;
@@ -56,11 +58,13 @@ CRIA_DETAIL_HOST_ACC int fpclassify(T value) {
     return size >= Limits::min() ? FP_NORMAL : size == 0 ? FP_ZERO : FP_SUBNORMAL;
 }
 
+/// As std::isnormal.
 template <detail::Promotable T>
 CRIA_DETAIL_HOST_ACC bool isnormal(T value) {
     return math::fpclassify(value) == FP_NORMAL;
 }
 
+/// As std::isless and its kin.
 #define CRIA_DETAIL_COMPARISON(name, condition)                                                            \
     template <detail::Promotable A, detail::Promotable B>                                                  \
     CRIA_DETAIL_HOST_ACC bool name(A a, B b) {                                                             \

@@ -23,6 +23,7 @@ CRIA_DETAIL_HOST_ACC constexpr T norm(Complex<T> z) {
     return z.real() * z.real() + z.imag() * z.imag();
 }
 
+/// With the imaginary part negated.
 template <class T>
 CRIA_DETAIL_HOST_ACC constexpr Complex<T> conj(Complex<T> z) {
     return {z.real(), -z.imag()};
@@ -35,6 +36,7 @@ CRIA_DETAIL_HOST_ACC auto polar(Size size, Angle angle = {}) {
     return Complex<T>{std::cos(static_cast<T>(angle)), std::sin(static_cast<T>(angle))} * static_cast<T>(size);
 }
 
+/// A part overflows only if its exact value does.
 template <class T>
 CRIA_FN_HOST_ACC Complex<T> exp(Complex<T> z) {
     T const x = z.real(), y = z.imag(), size = std::exp(x);
@@ -46,6 +48,7 @@ CRIA_FN_HOST_ACC Complex<T> exp(Complex<T> z) {
     return math::polar(root, y) * root * root * root;
 }
 
+/// The logarithm whose imaginary part is arg(z).
 template <class T>
 CRIA_FN_HOST_ACC Complex<T> log(Complex<T> z) {
     T const size = detail::greaterPart(z), angle = math::arg(z);

@@ -49,8 +49,10 @@ struct FixedSum {
     // Not for users: public only so that the type stays an aggregate.
     std::uint64_t detailLow, detailHigh;
 
+    /// Not atomic. After a term that is not finite or does not fit, value() is NaN.
     CRIA_FN_HOST_ACC void add(double term) { add(detailOf(term)); }
 
+    /// Adds all of its terms, with no rounding.
     CRIA_FN_HOST_ACC void add(FixedSum other) {
         std::uint64_t const spoiled = other.detailLow & Format::spoiled, low = other.detailLow - spoiled;
         detailLow += low;

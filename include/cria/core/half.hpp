@@ -103,7 +103,9 @@ public:
     CRIA_DETAIL_ASSIGNMENT(/)
 #undef CRIA_DETAIL_ASSIGNMENT
 
+    /// The value with this encoding.
     static CRIA_FN_HOST_ACC constexpr Float16 fromBits(std::uint16_t bits) { return bitCast<Float16>(bits); }
+    /// The encoding.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr std::uint16_t bits() const { return bits_; }
 
     template <class VendorType>
@@ -142,7 +144,9 @@ private:
 } // namespace part
 } // namespace detail
 
+/// IEEE 754's binary16. It is made explicitly, with one rounding to nearest even, and computes as a float.
 using Half = detail::part::Float16<detail::part::HalfFormat>;
+/// As Half, with a float's range and 8 bits of precision.
 using BFloat16 = detail::part::Float16<detail::part::BFloat16Format>;
 
 } // namespace cria

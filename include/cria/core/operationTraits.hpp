@@ -28,7 +28,7 @@ struct OperationTraits<Op, T> {
         constexpr auto ones = static_cast<Bits<T>>(~std::uint64_t{0});
         constexpr Bits<T> lowest = std::is_signed_v<T> ? signBit<T> : 0;
         if constexpr (std::is_same_v<Op, operation::Mul>) return static_cast<T>(1);
-        else if constexpr (Floating<T>) return bitCast<T>(isExtreme<Op> ? ones : signBit<T>); // NaN and -0
+        else if constexpr (Floating<T>) return bitCast<T>(Bits<T>{isExtreme<Op> ? ones : signBit<T>}); // NaN and -0
         else if constexpr (std::is_same_v<Op, operation::Max>) return bitCast<T>(lowest);
         else if constexpr (std::is_same_v<Op, operation::Min>) return bitCast<T>(static_cast<Bits<T>>(ones ^ lowest));
         else return bitCast<T>(std::is_same_v<Op, operation::And> ? ones : Bits<T>{0});

@@ -95,7 +95,7 @@ using OperandFor = std::type_identity_t<part::Operand<P>>;
 
 } // namespace detail
 
-// Element-wise. One element stands for a Pack that holds it in every place. Integers wrap.
+/// Element-wise. One element stands for a Pack that holds it in every place. Integers wrap.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define CRIA_DETAIL_PACK_OPERATOR(op, function)                                                                 \
     template <detail::PackOfNumbers P>                                                                          \

@@ -13,7 +13,7 @@ CRIA_DETAIL_HOST_ACC T loadUnchanging(T const* pointer) {
 
 namespace part {
 
-/// What a view's readOnly() gives. Its members are the view's, but indexing gives values.
+/// What a view's readOnly() gives. Its members are the view's, but indexing gives values and it has no iterators.
 template <class Viewed>
 class ReadOnly {
 public:
@@ -23,6 +23,10 @@ public:
 
     ReadOnly() = default;
     CRIA_FN_HOST_ACC constexpr explicit ReadOnly(Viewed view) : view_{view} {}
+    /// Converts as the views do.
+    template <class Other>
+        requires std::is_convertible_v<Other, Viewed>
+    CRIA_FN_HOST_ACC constexpr ReadOnly(ReadOnly<Other> const& other) : view_{other.constView()} {}
 
     template <Integer... Indices>
         requires(sizeof...(Indices) == dim)
@@ -44,7 +48,8 @@ public:
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr Viewed constView() const { return view_; }
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr ReadOnly readOnly() const { return *this; }
 
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr ReadOnly subView(Extents offset, Extents extents) const {
+    template <class Offset = Extents, class Sizes = Extents>
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr ReadOnly subView(Offset offset, Sizes extents) const {
         return view_.subView(offset, extents).readOnly();
     }
     template <std::size_t D, Integer Index>

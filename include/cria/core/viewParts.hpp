@@ -97,6 +97,7 @@ public:
             for (std::size_t d = 0; d < storedStrides; ++d) this->stored[d] = strides[d];
     }
 
+    /// The element at index 0.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr T* data() const { return data_; }
     /// On the host it throws if Idx cannot hold it, although every offset fits.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr Idx size() const {
@@ -107,8 +108,10 @@ public:
         }
         return extents_.product();
     }
+    /// Slowest first.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr Extents extents() const { return extents_; }
 
+    /// In elements.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr Extents strides() const {
         auto result = Extents::all(1);
         if constexpr (storedStrides != 0)
@@ -119,17 +122,20 @@ public:
     /// Whether the elements are adjacent, in row-major order.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr bool isContiguous() const { return isDense(extents_, strides()); }
 
+    /// A pointer, or a forward iterator for a StridedView.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr auto begin() const
         requires(Dim == 1)
     {
         return iteratorAt(0);
     }
+    /// As begin(), past the last element.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr auto end() const
         requires(Dim == 1)
     {
         return iteratorAt(size());
     }
 
+    /// An element. CRIA_ENABLE_ASSERTS checks the index.
     template <class Other = Idx>
     CRIA_FN_HOST_ACC constexpr T& operator[](Vec<Dim, Other> index) const {
         for (std::size_t d = 0; d < Dim; ++d)
@@ -137,12 +143,14 @@ public:
         return data_[offsetOf(index)];
     }
 
+    /// The same, in one dimension.
     template <Integer Index>
         requires(Dim == 1)
     CRIA_FN_HOST_ACC constexpr T& operator[](Index index) const {
         return (*this)(index);
     }
 
+    /// The same, with an index for each dimension.
     template <Integer... Indices>
         requires(sizeof...(Indices) == Dim)
     CRIA_FN_HOST_ACC constexpr T& operator()(Indices... indices) const {
@@ -150,8 +158,8 @@ public:
     }
 
     /// The `extents` elements from `offset` on. On the host it throws if they reach outside.
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr ViewOf<T, Dim, Idx, Strided> subView(Extents offset,
-                                                                                  Extents extents) const {
+    template <class Offset = Extents, class Sizes = Extents>
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr ViewOf<T, Dim, Idx, Strided> subView(Offset offset, Sizes extents) const {
         CRIA_IF_TARGET(CRIA_IS_HOST, (CRIA_VERIFY(contains(offset, extents), "a sub-view reaches outside its View");),
                        (CRIA_ASSERT(contains(offset, extents), "a sub-view reaches outside its View");))
         return {Checked{}, data_ + offsetOf(offset), extents, strides()};
@@ -190,6 +198,7 @@ public:
         return {Checked{}, data_, extents, steps};
     }
 
+    /// The same elements, as const.
     [[nodiscard]] CRIA_FN_HOST_ACC constexpr ViewOf<T const, Dim, Idx, Strided> constView() const {
         return {Checked{}, data_, extents_, strides()};
     }
@@ -230,8 +239,20 @@ private:
         return offset;
     }
 
-    [[nodiscard]] CRIA_FN_HOST_ACC constexpr bool contains(Extents offset, Extents extents) const {
+    /// Whether a conversion to Extents keeps the value.
+    template <class Given>
+    static CRIA_FN_HOST_ACC constexpr bool isKept([[maybe_unused]] Given given) {
         bool result = true;
+        if constexpr (Integer<Given>) result = holds<Idx>(given);
+        else if constexpr (requires { typename Given::Index; })
+            for (std::size_t d = 0; d < Dim; ++d) result = result && holds<Idx>(given[d]);
+        return result;
+    }
+
+    template <class Offset, class Sizes>
+    [[nodiscard]] CRIA_FN_HOST_ACC constexpr bool contains(Offset givenOffset, Sizes givenExtents) const {
+        Extents const offset = givenOffset, extents = givenExtents;
+        bool result = isKept(givenOffset) && isKept(givenExtents);
         for (std::size_t d = 0; d < Dim; ++d)
             result = result && !isNegative(offset[d]) && !isNegative(extents[d]) && offset[d] <= extents_[d] &&
                      extents[d] <= extents_[d] - offset[d];

@@ -29,12 +29,18 @@ CRIA_DETAIL_ACC void emptyBin(Acc const& acc, T* cell, Local total) {
         algorithms::combineInto(acc, cell, static_cast<T>(total), Op{}, hint::contended);
 }
 
-/// Every block writes all of its bins out, and must not count to 2^32. 0 if there are too few items for that.
-template <class Items>
+/// So that none counts to 2^32, and no float among a Total's members comes near 2^24 terms, where it would stall.
+template <class Op, class Total>
+std::size_t leastBlocksFor(std::size_t items) {
+    return ceilDiv(items, isExact<Op, Total> || std::is_same_v<Total, double> ? 1U << 31 : 1U << 22);
+}
+
+/// Every block writes all of its bins out. 0 if there are too few items for that.
+template <class Op, class Local, class Items>
 std::size_t blocksWithBins(onHost::Queue const& queue, Items const& items) {
     std::size_t const size = items.keys.size;
     std::size_t const blocks =
-        math::max(blocksFor(queue, size, Items::Tuning::binnedItemsPerBlock, 1), ceilDiv(size, 1U << 31));
+        math::max(blocksFor(queue, size, Items::Tuning::binnedItemsPerBlock, 1), leastBlocksFor<Op, Local>(size));
     return items.bins == 0 || size < Items::leastForEachBin * blocks * items.bins ? 0 : blocks;
 }
 
@@ -48,7 +54,7 @@ struct ScatterThroughRows {
     View<Local, 2> rows;
 
     static bool enqueue(char const* call, onHost::Queue const& queue, Items const& items, T* out) {
-        Vec<2> const rows{blocksWithBins(queue, items), items.bins + Tuning::gapCells};
+        Vec<2> const rows{blocksWithBins<Op, Local>(queue, items), items.bins + Tuning::gapCells};
         if (rows[0] == 0 || items.bins > Tuning::ownBytes / sizeof(Local)) return false;
         Scratch const scratch{queue, rows.product() * sizeof(Local)};
         enqueueOwn(call, queue, rows[0], 0, ScatterThroughRows{items, {scratch.as<Local>(), rows}}, out);
@@ -77,7 +83,7 @@ struct ScatterThroughShared {
     static bool enqueue(char const* call, onHost::Queue const& queue, Items const& items, T* out) {
         std::size_t const room = queue.device().properties().maxSharedBytesPerBlock / sizeof(Local);
         std::size_t const windows = ceilDiv(items.bins, room);
-        std::size_t const blocks = blocksWithBins(queue, items);
+        std::size_t const blocks = blocksWithBins<Op, Local>(queue, items);
         if (blocks == 0 || windows > Tuning::mostWindows) return false;
         std::size_t const bins = ceilDiv(items.bins, windows);
 
@@ -105,9 +111,8 @@ struct ScatterThroughShared {
 
         Local* const own = local + (acc.threadIndex() & (copies - 1));
         auto const visit = [&](auto key, auto value) {
-            constexpr bool isWindow = !requires { Items::alwaysFits; };
-            auto const bin = key - static_cast<decltype(key)>(isWindow ? first : 0);
-            if (!isWindow || bin < bins)
+            auto const bin = key - static_cast<decltype(key)>(Items::alwaysFits ? 0 : first);
+            if (Items::alwaysFits || bin < bins)
                 algorithms::combineInto(acc, own + (static_cast<unsigned>(bin) << copiesLog2),
                                         static_cast<Local>(value), Op{}, scope::block);
         };

@@ -16,6 +16,8 @@ struct Keyed {
 
     /// The items that a block must have for bins of its own to pay.
     static constexpr std::size_t leastForEachBin = 2;
+    /// Whether a block has room for all bins at once.
+    static constexpr bool alwaysFits = false;
 
     Keys keys;
     Values values;

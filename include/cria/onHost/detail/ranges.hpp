@@ -60,4 +60,12 @@ Box<Dim, Idx> boxOf(Call const& call, IndexBox<Dim, Idx> range) {
     return {range.lower, extents};
 }
 
+/// For a loop that would take every index. `size() - 1` of nothing is no such range.
+template <class Range>
+auto countedBoxOf(Call const& call, Range const& range) {
+    auto const box = boxOf(call, range);
+    if constexpr (decltype(box.extents)::dim == 1) checkedCount(call, Vec<1>{box.extents}, 1);
+    return box;
+}
+
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::host

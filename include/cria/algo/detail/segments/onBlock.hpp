@@ -41,7 +41,7 @@ struct SegmentsOnBlock {
         auto const compareKeys = [&]() CRIA_DETAIL_INLINED {
             if (first >= keys.size) return;
             auto const last = static_cast<unsigned>(math::min<std::size_t>(keys.size - first, rows * lanes)) - 1;
-            CRIA_UNROLL(7)
+            CRIA_UNROLL(Whole<T>::Tuning::keyRowsAtOnce)
             for (unsigned row = 0; row < rows; ++row) {
                 unsigned const at = row * lanes + lane;
                 bool const isHead = algorithms::beginsRun(keys, first + math::min(at, last));
@@ -63,7 +63,7 @@ struct SegmentsOnBlock {
             [](Maybe<T> earlier, T /*upToOwn*/, bool /*isHead*/) { return earlier.value; });
         onAcc::sync(acc, scope::warp);
 
-        CRIA_UNROLL(7)
+        CRIA_UNROLL(Whole<T>::Tuning::keyRowsAtOnce)
         for (unsigned row = 0; row < rows; ++row) {
             LaneMask const heads = headsInRow(row);
             if (unsigned const at = row * lanes + lane; heads.test(lane))

@@ -26,11 +26,14 @@ struct SegmentsOnCore {
 
         out += stretch.from.item;
         stretch.forEachPiece(acc, offsets, [&](std::size_t segment, unsigned begin, unsigned end) {
-            Maybe<T> running{carried, segment == stretch.from.segment && stretch.from.splits()};
+            // The items gather apart from the carry, to which a single one may add nothing.
+            Maybe<T> const start{carried, segment == stretch.from.segment && stretch.from.splits()};
+            Maybe<T> own = absent<T>(), earlier = start;
             for (unsigned i = begin; i < end; ++i) {
-                Maybe<T> const upToOwn = OnMaybe<Op>{op}(running, Maybe<T>{items.data[i], true});
-                out[i] = static_cast<Out>(result(running, upToOwn.value));
-                running = upToOwn;
+                own = OnMaybe<Op>{op}(own, Maybe<T>{items.data[i], true});
+                Maybe<T> const upToOwn = OnMaybe<Op>{op}(start, own);
+                out[i] = static_cast<Out>(result(earlier, upToOwn.value));
+                earlier = upToOwn;
             }
         });
     }
@@ -49,12 +52,14 @@ struct SegmentsOnCore {
         Maybe<T> const tail = CoreAgent::fold<T>(items, lastHead, count - lastHead, op);
         auto const earlier = before(Maybe<Tail<T, std::size_t>>{{tail.value, heads}, tail.present});
 
-        T running = earlier.value.total;
+        Maybe<T> carried{earlier.value.total, earlier.present}, own = absent<T>();
         std::size_t run = earlier.present ? earlier.value.heads : 0;
         for (std::size_t i = 0; heads != 0 && i <= lastHead; ++i) {
-            bool const isHead = algorithms::beginsRun(keys, first + i);
-            if (isHead) emit(run++, keys.itemAt(first + i), running);
-            running = isHead ? items.data[i] : static_cast<T>(op(running, items.data[i]));
+            if (algorithms::beginsRun(keys, first + i)) {
+                emit(run++, keys.itemAt(first + i), OnMaybe<Op>{op}(carried, own).value);
+                carried.present = own.present = false;
+            }
+            own = OnMaybe<Op>{op}(own, Maybe<T>{items.data[i], true});
         }
     }
 

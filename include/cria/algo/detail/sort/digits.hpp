@@ -5,7 +5,10 @@
 // The digits that a radix sort goes through, least significant first.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
 
-inline constexpr unsigned digitBits = 8, radix = 1U << digitBits;
+inline constexpr unsigned digitBits = Tuned<tuning::Digits>::bits, radix = 1U << digitBits;
+
+template <class Key>
+inline constexpr unsigned digitsIn = (8 * sizeof(Key) - 1) / digitBits + 1;
 
 /// The bits from `begin` up to `end` of the unsigned rank that Rank gives a key.
 template <class Rank>
@@ -49,7 +52,7 @@ struct AllDigits {
     using Tuning = Tuned<tuning::Scatter, Key>;
     static constexpr std::size_t leastForEachBin = 0;
     static constexpr bool alwaysFits = true;
-    static constexpr std::size_t bins = sizeof(Key) * radix;
+    static constexpr std::size_t bins = std::size_t{digitsIn<Key>} * radix;
 
     Stored<Key> keys;
     Digits<Rank> digits;
@@ -59,14 +62,14 @@ struct AllDigits {
         unsigned const passes = digits.passes();
         // A block counts digits that no pass has as zeros, which costs less than a branch for each.
         constexpr bool countsAll = !backend::sharesWorkContiguously;
-        auto const digitsOfPasses = packOf<sizeof(Key)>([&, pass = 0U]() mutable {
+        auto const digitsOfPasses = packOf<digitsIn<Key>>([&, pass = 0U]() mutable {
             auto ofPass = digits.ofPass(math::min(pass, passes - 1));
             ofPass.mask = computedNow(pass++ < passes ? ofPass.mask : 0);
             return ofPass;
         });
         auto const visitDigits = [&](Key key) CRIA_DETAIL_INLINED {
             CRIA_UNROLL()
-            for (unsigned pass = 0; pass < sizeof(Key); ++pass)
+            for (unsigned pass = 0; pass < digitsIn<Key>; ++pass)
                 if (countsAll || pass < passes) visit(pass * radix | digitsOfPasses[pass](key), 1U);
         };
         Agent::forEachItem<Tuning::run>(acc, visitDigits, keys);

@@ -31,7 +31,7 @@ struct Route {
 
 /// What the launches of one sort share. It starts as zeros.
 struct RadixState {
-    static constexpr unsigned mostDigits = 64 / digitBits * radix;
+    static constexpr unsigned mostDigits = digitsIn<std::uint64_t> * radix;
 
     std::size_t counts[mostDigits];
     std::size_t starts[2][mostDigits]; ///< a launch reads one row, and leaves the other for the pass's next launch

@@ -42,7 +42,7 @@ private:
     template <class T>
     static CRIA_DETAIL_ACC void append(T* end, T const& item) {
         *end = item;
-        __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(end) + 64), 1);
+        prefetchToWrite(end, Tuned<tuning::RadixSort, Pairs<Key, Value>>::bytesAhead);
     }
 };
 
@@ -177,14 +177,14 @@ private:
         unsigned const digit = acc.threadIndex();
         unsigned count = 0;
         if (digit < radix) {
-            CRIA_UNROLL(8)
+            CRIA_UNROLL(Tuning::teamsAtOnce)
             for (auto const& team : shared.cells) count += team[digit];
             chain.publish(acc, digit, count &= 0xffffU);
         }
         unsigned const start = algo::block::exclusiveScan(acc, count, 0);
         if (digit < radix) {
             unsigned next = start;
-            CRIA_UNROLL(8)
+            CRIA_UNROLL(Tuning::teamsAtOnce)
             for (auto& team : shared.cells) {
                 unsigned const own = team[digit] & 0xffffU;
                 team[digit] = next;
