@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/backend/dlpackDevices.hpp>
+#include <cria/core/complex.hpp>
 #include <cria/onHost/memory.hpp>
 
 #include <complex>
@@ -13,9 +14,9 @@ namespace detail::inline CRIA_BACKEND_NAMESPACE::host {
 
 template <class T>
 constexpr DLDataType dlpackTypeOf() {
-    constexpr bool isComplex = isOneOf<T, std::complex<float>, std::complex<double>>;
+    constexpr bool isComplex = detail::isComplex<T> || isOneOf<T, std::complex<float>, std::complex<double>>;
     static_assert(std::is_integral_v<T> || isComplex || isOneOf<T, float, double, Half, BFloat16>,
-                  "cria: DLPack has types for bool, integers, Half, BFloat16, float, double and std::complex");
+                  "cria: DLPack has types for bool, integers, Half, BFloat16, float, double and complex numbers");
     constexpr std::uint8_t boolCode = 6; // older headers have no name for it
     std::uint8_t code = isComplex ? kDLComplex : std::is_same_v<T, BFloat16> ? kDLBfloat : kDLFloat;
     if (std::is_integral_v<T>) code = std::is_signed_v<T> ? kDLInt : kDLUInt;
@@ -50,7 +51,7 @@ StridedView<T, Dim> viewOfTensor(char const* call, DLTensor const& tensor) {
                code, bits, lanes, wanted.code, wanted.bits);
     if (tensor.ndim != static_cast<int>(Dim))
         refuse("cria: %s: the tensor has %d dimensions, but Dim is %zu", call, tensor.ndim, Dim);
-    host::kindOfDLPack(call, tensor.device);
+    if (tensor.device.device_type != kDLCPU) host::kindOfDLPack(call, tensor.device);
 
     Vec<Dim, std::int64_t> given;
     for (std::size_t d = 0; d < Dim; ++d) given[d] = tensor.shape[d];
@@ -121,7 +122,7 @@ Buffer<T, Dim> fromDLPack(Managed* managed) {
 }
 
 /// A view of a tensor that stays yours, with any strides that are not negative. It throws if the type, the rank or the
-/// device does not fit.
+/// device does not fit. The host's memory always does, though on a GPU backend only a copy or the host can read it.
 template <class T, std::size_t Dim = 1>
 StridedView<T, Dim> viewOfDLPack(DLTensor const& tensor) {
     return detail::host::viewOfTensor<T, Dim>("viewOfDLPack", tensor);

@@ -22,6 +22,10 @@ target_compile_options(lost PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-D_GLIBCXX_ASSERTIONS;-mno-such-thing>"
   $<$<COMPILE_LANGUAGE:CXX>:-D$<UPPER_CASE:unwanted>>)
 target_precompile_headers(lost PRIVATE hostOnly.hpp)
+add_library(newer INTERFACE)
+target_compile_features(newer INTERFACE cxx_std_23)
+target_link_libraries(lost PRIVATE newer)
+set_target_properties(lost PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 # And this would not with its instruction set, nor with OpenMP.
 add_library(hostBranch OBJECT hostBranch.cpp)

@@ -38,6 +38,7 @@ DEVICE_TEST(DLPack, NamesEachType) {
     EXPECT_EQ(typeOf<Half>(queue), (Longs{kDLFloat, 16}));
     EXPECT_EQ(typeOf<BFloat16>(queue), (Longs{kDLBfloat, 16}));
     EXPECT_EQ(typeOf<std::complex<double>>(queue), (Longs{kDLComplex, 128}));
+    EXPECT_EQ(typeOf<math::Complex<float>>(queue), (Longs{kDLComplex, 64}));
 }
 
 /// A tensor of another library's, in pinned memory, which counts the calls of its deleter.
@@ -81,6 +82,8 @@ DEVICE_TEST(DLPack, ViewsATransposedTensorAndLeavesWhatItRefusesToItsOwner) {
     EXPECT_ERROR((onHost::fromDLPack<unsigned, 2>(&foreign.managed)), "code 0, 32 bits", "T has code 1");
     EXPECT_ERROR(onHost::fromDLPack<int>(&foreign.managed), "2 dimensions", "Dim is 1");
     EXPECT_ERROR(onHost::fromDLPack<int>(static_cast<DLManagedTensor*>(nullptr)), "null");
+    tensor.device.device_type = kDLCPU;
+    EXPECT_EQ((onHost::viewOfDLPack<int const, 2>(tensor)(2, 1)), 5);
     tensor.byte_offset = 2;
     EXPECT_ERROR((onHost::viewOfDLPack<int, 2>(tensor)), "not aligned");
     foreign.strides[0] = -1;
@@ -92,14 +95,27 @@ DEVICE_TEST(DLPack, ViewsATransposedTensorAndLeavesWhatItRefusesToItsOwner) {
     EXPECT_EQ(foreign.deleted, 0);
 }
 
-#if defined(DLPACK_MAJOR_VERSION)
+#if !defined(DLPACK_MAJOR_VERSION)
+// As DLPack 1.0 specifies it, for an older header.
+// NOLINTBEGIN(readability-identifier-naming)
+struct DLManagedTensorVersioned {
+    struct {
+        std::uint32_t major, minor;
+    } version;
+    void* manager_ctx;
+    void (*deleter)(DLManagedTensorVersioned*);
+    std::uint64_t flags;
+    DLTensor dl_tensor;
+};
+// NOLINTEND(readability-identifier-naming)
+#endif
+
 DEVICE_TEST(DLPack, HeedsAVersionedTensorsFlags) {
     auto* const managed = onHost::toDLPack<DLManagedTensorVersioned>(onHost::upload(queue, std::vector{4}));
-    managed->flags = DLPACK_FLAG_BITMASK_READ_ONLY;
+    managed->flags = 1; // read-only
     EXPECT_ERROR(onHost::fromDLPack<int>(managed), "read-only");
     managed->flags = 0;
     EXPECT_EQ(onHost::download(queue, onHost::fromDLPack<int>(managed))[0], 4);
 }
-#endif
 
 } // namespace test

@@ -55,6 +55,8 @@ bfs)
     expect 0 "3 reached from vertex 200, in 2 levels: 1 2 .*$verified" "$program" "$root/examples/data/sample.edges" 200
     awk 'BEGIN { for (i = 1; i < 400; ++i) print int(i / 100) " " i "\n" i " " (i * 37) % 400 }' >hubs
     expect 0 "^400 vertices, 798 edges; 400 reached .*$verified" "$program" hubs
+    awk 'BEGIN { for (i = 0; i < 1000; ++i) print i, i + 1 }' >path
+    expect 0 "1001 reached from vertex 0, in 1001 levels.*$verified" "$program" path
     levels="^4 vertices, 3 edges; 4 reached from vertex 0, in 3 levels: 1 1 2 .*$verified"
     reading 0 "$levels" '0 7\n7 9000000000000\n2 7\n'
     reading 0 "$levels" '\xef\xbb\xbf"Source","Target",Weight\r\n0, 7, 1.5\r\n,,\r\n"7","5",x\r\n2;7;1'
@@ -145,6 +147,10 @@ matmul)
 backends)
     expect 0 "^[a-z]+: 1.1752011936.*verified against the exact solution $" "$program"
     expect 1 "^this program has only --" "$program" --tpu
+    read -ra flags < <("$program" --tpu 2>&1 | grep -o -- '--.*')
+    results=$(for flag in "${flags[@]}"; do printf '%s: 1.1752011936[0-9]* ' "${flag#--}"; done)
+    expect 0 "^${results}verified" "$program" "${flags[0]}"
+    expect 0 "^${flags[-1]#--}: 1.1752011936[0-9]* verified" "$program" "${flags[-1]}"
     ;;
 heat)
     export OMP_NUM_THREADS=1
@@ -163,7 +169,7 @@ hydro)
     expect 1 "SIDE is '3', but must be a whole number from 16 to" "$program" sod 3
     # From plain serial loops over the same fluxes. STRICT_FP makes it the same on every backend.
     first="checksum 9b27b30f01d2c715"
-    expect 0 "135 steps.* $first $" "$program" one.ppm 37
+    for lanes in 32 64; do expect 0 "135 steps.* $first $" env CRIA_WARP_SIZE=$lanes "$program" one.ppm 37; done
     if [[ -x ${program}WithoutMpi ]]; then expect 0 "$first $" env OMP_NUM_THREADS=2 "${program}WithoutMpi" alone.ppm 37; fi
     if [[ -x ${program%/*}/heat ]]; then
         for ranks in 2 4; do expect 0 " $ranks ranks, $first $" mpirun -n "$ranks" "$program" "$ranks.ppm" 37; done

@@ -15,6 +15,7 @@ for backend in cuda hip; do
     expect 0 "kept $become do without these warning flags: [^:]*-Werror" cat "$log"
     expect 1 "^ $" grep -E "kept $become (cannot|get no)|switchedOff" "$log"
     expect 0 "lost $become cannot keep these from C..: $lost" cat "$log"
+    expect 0 "CXX_VISIBILITY_PRESET .set ${backend^^}_VISIBILITY_PRESET., cxx_std_23 .set ${backend^^}_STANDARD." cat "$log"
     expect 0 "hostBranch $become cannot keep these from C..: -mavx2 .hostBranch.cpp compiles only without., -fopenmp " cat "$log"
 
     expect 0 "Linking" cmake --build "$build"

@@ -14,17 +14,17 @@ auto makeBuffer(char const* call, Extent extent, bool indexable, Allocate alloca
 
 } // namespace detail::inline CRIA_BACKEND_NAMESPACE::host
 
-// An extent is an integer or a Vec. The memory is not initialised.
 namespace onHost::inline CRIA_BACKEND_NAMESPACE {
 
-/// Device memory, ready for the work that `queue` gets from now on.
+/// Uninitialised device memory for an integer or a Vec, ready for the work that `queue` gets from now on. It throws if
+/// there is no room.
 template <class T, class Extent>
 auto alloc(Queue const& queue, Extent extent) {
     return detail::host::makeBuffer<T>("alloc", extent, false,
                                        [&](std::size_t bytes) { return detail::host::queueOf(queue).allocate(bytes); });
 }
 
-/// Page-locked host memory, which kernels can reach too.
+/// As alloc, but page-locked host memory, which kernels can reach too.
 template <class T, class Extent>
 auto allocPinned(Device device, Extent extent) {
     return detail::host::makeBuffer<T>("allocPinned", extent, true, [&](std::size_t bytes) {
@@ -32,7 +32,7 @@ auto allocPinned(Device device, Extent extent) {
     });
 }
 
-/// Memory that moves between host and device on demand.
+/// As alloc, but memory that moves between host and device on demand.
 template <class T, class Extent>
 auto allocManaged(Device device, Extent extent) {
     return detail::host::makeBuffer<T>("allocManaged", extent, true, [&](std::size_t bytes) {

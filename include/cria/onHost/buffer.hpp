@@ -26,13 +26,18 @@ class Buffer {
 public:
     using Element = T;
 
+    /// Empty. Assigning one lets go of the memory.
     Buffer() = default;
     Buffer(detail::runtime::Handle<detail::runtime::Allocation> const& allocation, Vec<Dim> extents, bool indexable)
         : allocation_{allocation}, view_{static_cast<T*>(allocation->data), extents}, indexable_{indexable} {}
 
+    /// What a lambda captures. It does not own the memory.
     [[nodiscard]] View<T, Dim> view() const { return view_; }
+    /// The first element, which may be out of the host's reach.
     [[nodiscard]] T* data() const { return view_.data(); }
+    /// The number of elements.
     [[nodiscard]] std::size_t size() const { return view_.size(); }
+    /// Slowest first.
     [[nodiscard]] Vec<Dim> extents() const { return view_.extents(); }
 
     /// As view().constView().

@@ -12,6 +12,7 @@ class Event {
 public:
     /// Waits for the work before it, and throws, each time, if some of that has failed.
     void wait() const { event_->wait(); }
+    /// Whether the work before it has ended, well or not. It does not wait.
     [[nodiscard]] bool isComplete() const { return event_->isComplete(); }
 
 private:

@@ -4,8 +4,9 @@
 
 namespace cria::onHost::inline CRIA_BACKEND_NAMESPACE {
 
-/// Work that is recorded once, for Queue::enqueue to replay. It owns every Buffer that the work points into. Copies of
-/// a Graph are the same graph, and the last copy waits for its replays to end.
+/// Work that is recorded once, for Queue::enqueue to replay. It owns every Buffer that an argument or a function's own
+/// captures point into, but cannot look into a container, a std::function or a reference: capture the Buffer there.
+/// Copies of a Graph are the same graph, and the last copy waits for its replays to end.
 class Graph {
 public:
     /// Calls record(queue) with a queue that keeps its work and does not run it. So that queue cannot wait.

@@ -40,11 +40,13 @@ public:
     /// `low`, `normal` or `high`.
     using Priority = detail::runtime::Priority;
 
+    /// A new queue, which does not wait for the vendor's default stream.
     explicit Queue(Device device) : Queue{device, Priority::normal} {}
     /// A GPU starts the blocks of a higher queue first. It is a hint, which the CPU ignores.
     Queue(Device device, Priority priority) : Queue{device, detail::runtime::createQueue(device.index(), priority)} {}
 
-    /// Wraps a CUDA or HIP stream, which must outlive the queue.
+    /// Wraps a CUDA or HIP stream, which must outlive the queue, its events and the graphs that it replays. A
+    /// per-thread stream serves only the caller. On the CPU any stream but null throws.
     static Queue adopt(Device device, void* stream) {
         return {device, detail::runtime::adoptQueue(device.index(), stream)};
     }
@@ -74,7 +76,8 @@ public:
         queue_->replay(*graph.recorded_);
     }
 
-    /// Runs function() on a host thread, in its turn. It must not enqueue or wait. The next wait throws what it throws.
+    /// Runs function() on a host thread, in its turn. It must not enqueue, allocate, wait or ask the device anything.
+    /// The next wait throws what it throws.
     template <class Function>
     void enqueueHost(Function function) const {
         queue_->enqueueHost(detail::host::newHostCall(function));
@@ -98,6 +101,7 @@ public:
         return static_cast<detail::runtime::NativeStream>(queue_->nativeHandle());
     }
 
+    /// Where its work runs.
     [[nodiscard]] Device const& device() const { return device_; }
 
 private:
