@@ -49,7 +49,7 @@ stepGpu() {
     fi
     needTestTools "$backend"
     configure "$backend" -B build/gpu "${strict[@]}"
-    buildAndTest gpu -j 4
+    CRIA_MIXED_SECONDS=60 buildAndTest gpu -j 4
 }
 
 # The sanitizers hold freed memory back and slow loops down, which defeats Soak and Large. They also catch
@@ -139,13 +139,13 @@ findHip() {
         "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined")
 }
 
-# One target of each wave width. Set CRIA_HIP_ARCHITECTURES for others.
+# A target of 32 lanes, since stepRocm7 has those of 64. Set CRIA_HIP_ARCHITECTURES for others.
 stepHip() {
     needTestTools hip
     needHeader benchmark/benchmark.h libbenchmark-dev
     findHip
     configure hip "${strict[@]}" "${hipToolchain[@]}" -DCRIA_BUILD_BENCHMARKS=ON "-DCMAKE_HIP_FLAGS_RELEASE=-O3 -Xarch_host -O0" \
-        -DCMAKE_HIP_ARCHITECTURES="${CRIA_HIP_ARCHITECTURES:-gfx90a;gfx1100}"
+        -DCMAKE_HIP_ARCHITECTURES="${CRIA_HIP_ARCHITECTURES:-gfx1100}"
     buildAndTest hip
 }
 
@@ -155,8 +155,11 @@ stepRocm7() {
     needRocm7
     configure hip -B build/rocm7 "${strict[@]}" -DCMAKE_HIP_COMPILER="$cache/rocm7/bin/hip-clang-rocm7" \
         -DCMAKE_PREFIX_PATH="$cache/rocm7" -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined \
-        "-DCMAKE_HIP_FLAGS_RELEASE=-O3 -Xarch_host -O0" -DCMAKE_HIP_ARCHITECTURES="gfx942;gfx950;gfx1201"
+        "-DCMAKE_HIP_FLAGS_RELEASE=-O3 -Xarch_host -O0" -DCMAKE_HIP_ARCHITECTURES="gfx942;gfx1201"
     quietly cmake --build build/rocm7
+    # It has gfx942's rows, so the examples do.
+    configure hip -B build/rocm7 -DCMAKE_HIP_ARCHITECTURES=gfx950
+    quietly cmake --build build/rocm7 --target examples/all
 }
 
 stepHipCode() {
