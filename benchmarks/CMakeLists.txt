@@ -1,6 +1,11 @@
 if(criaBackend STREQUAL "check")
   add_executable(criaBenchmarks check/costs.cpp)
   cria_enable(criaBenchmarks)
+  add_executable(criaSanitized check/sanitized.cpp)
+  target_compile_options(criaSanitized PRIVATE -fsanitize=thread)
+  target_link_options(criaSanitized PRIVATE -fsanitize=thread)
+  add_dependencies(criaBenchmarks criaSanitized)
+  target_compile_definitions(criaBenchmarks PRIVATE BENCH_SANITIZED="$<TARGET_FILE:criaSanitized>")
   return()
 endif()
 

@@ -1,12 +1,13 @@
 #include <cria/cria.hpp>
 
+#include <array>
 #include <cstdio>
 #include <ctime>
 #include <fstream>
+#include <memory>
 #include <string>
-#include <vector>
 
-// The checker's costs are absolute, so these cases have no baseline to take turns with.
+// What the checker costs. Each time is the least of three runs.
 namespace {
 
 using namespace cria;
@@ -65,17 +66,38 @@ struct Reduce {
 
 template <class T>
 onHost::Buffer<T> filled(Queue const& queue, std::size_t size, T value) {
-    return onHost::upload(queue, std::vector<T>(size, value));
+    auto buffer = onHost::alloc<T>(queue, size);
+    onHost::fill(queue, buffer, value);
+    return buffer;
 }
 
 /// Processor time, which other programs disturb less. A launch runs on one core.
-template <class... Launch>
-double secondsFor(Queue const& queue, Launch const&... launch) {
-    queue.wait();
-    std::clock_t const start = std::clock();
-    queue.enqueue(launch...);
-    queue.wait();
-    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+template <class Work>
+double secondsFor(Queue const& queue, Work work, int runs = 3) {
+    double least = 1e9;
+    for (int run = 0; run < runs; ++run) {
+        queue.wait();
+        std::clock_t const start = std::clock();
+        work();
+        queue.wait();
+        least = std::min(least, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    }
+    return least;
+}
+
+double secondsUnderThreadSanitizer(std::size_t size, std::size_t elementBytes, std::size_t width) {
+    // It cannot start where addresses are as random as newer kernels make them.
+    std::string const command = "setarch -R '" BENCH_SANITIZED "' " + std::to_string(size) + " " +
+                                std::to_string(elementBytes) + " " + std::to_string(width);
+    double least = 1e9;
+    for (int run = 0; run < 3; ++run) {
+        std::unique_ptr<std::FILE, int (*)(std::FILE*)> const output{popen(command.c_str(), "r"),
+                                                                     pclose}; // NOLINT(*-command-processor)
+        std::array<char, 64> line{};
+        if (!output || std::fgets(line.data(), line.size(), output.get()) == nullptr) throw Error{"failed: " + command};
+        least = std::min(least, std::stod(line.data()));
+    }
+    return least;
 }
 
 double statusBytes(std::string const& field) {
@@ -86,34 +108,74 @@ double statusBytes(std::string const& field) {
     return kib * 1024;
 }
 
-void print(std::string const& name, double figure, char const* unit, double goal) {
-    std::printf("%-52s %8.2f %-6s goal %4g %s\n", name.c_str(), figure, unit, goal, figure > goal ? "MISS" : "");
+/// `goal` is the most that it should be, or 0.
+void print(std::string const& name, double figure, char const* unit, double goal = 0) {
+    std::printf("%-58s %8.2f %-6s", name.c_str(), figure, unit);
+    if (goal != 0) std::printf(" goal %4g %s", goal, figure > goal ? "MISS" : "");
+    std::puts("");
 }
 
-template <class T, std::size_t Width>
+template <class T, std::size_t Width, bool ByForEach = false>
 void measureStencil(Queue const& queue, std::string const& name) {
     constexpr std::size_t size = std::size_t{1} << 22;
+    std::ofstream{"/proc/self/clear_refs"} << 5; // resets the peak
+    double const before = statusBytes("VmRSS:");
     auto const in = filled<T>(queue, size, 1);
     auto const out = filled<T>(queue, size, 0);
-    double const before = statusBytes("VmRSS:");
-    double const seconds = secondsFor(queue, onHost::cover(size), Stencil<Width>{}, in, out);
+    double const seconds = secondsFor(queue, [&] {
+        if (ByForEach)
+            algo::forEach(queue, size, [to = out.view(), from = in.view()](std::size_t i) { to[i] = from[i]; });
+        else queue.enqueue(onHost::cover(size), Stencil<Width>{}, in, out);
+    });
     print(name + ": time per access", seconds * 1e9 / (size * (Width + 1)), "ns", 50);
-    // The peak is the process's. Each case keeps more memory than the one before, so it is this case's too.
-    print(name + ": peak memory over the data's", (statusBytes("VmHWM:") - before) / (2 * size * sizeof(T)), "times",
-          10);
+    print(name + ": over ThreadSanitizer's", seconds / secondsUnderThreadSanitizer(size, sizeof(T), Width), "times", 4);
+    print(name + ": peak memory beside the data", (statusBytes("VmHWM:") - before) / (2 * size * sizeof(T)) - 1,
+          "times", 6);
+}
+
+void measureTheRest(Queue const& queue) {
+    auto const cells = onHost::allocPinned<unsigned>(queue.device(), 1 << 22);
+    View<unsigned> const view = cells;
+    auto const refill = [&] {
+        for (unsigned i = 0; i < view.size(); ++i) view[i] = i;
+    };
+    print("the host in a pinned buffer: time per access", secondsFor(queue, refill) * 1e9 / (1 << 22), "ns");
+
+    auto const launch = [&](int times, int indices) {
+        for (int i = 0; i < times; ++i) algo::forEach(queue, indices, [=](int) { ++view[0]; });
+    };
+    print("a launch of one thread", secondsFor(queue, [&] { launch(10'000, 1); }) * 1e6 / 10'000, "us");
+    auto const race = [&](int times, int indices) {
+        auto const work = [&] {
+            launch(times, indices);
+            try {
+                queue.wait();
+            } catch (Error const&) {
+                return;
+            }
+            throw Error{"a race was not found"};
+        };
+        return secondsFor(queue, work, 1);
+    };
+    race(1, 2); // reads the debug information
+    print("100,000 races in one launch", race(1, 100'001), "s");
+    print("100,000 launches with a race", race(100'000, 2), "s");
 }
 
 template <bool Chained>
 void measureReduction(Queue const& queue, std::string const& name) {
     auto const seconds = [&](std::size_t blocks) {
         auto const totals = filled(queue, 3, 0U);
-        double const time = secondsFor(queue, ThreadSpec{.blocks = blocks, .threads = threads}, Reduce<Chained>{},
-                                       filled(queue, blocks * threads, 1U), totals);
+        auto const terms = filled(queue, blocks * threads, 1U);
+        double const time = secondsFor(queue, [&] {
+            onHost::fill(queue, totals, 0U);
+            queue.enqueue(ThreadSpec{.blocks = blocks, .threads = threads}, Reduce<Chained>{}, terms, totals);
+        });
         if (onHost::download(queue, totals)[0] != blocks * threads) throw Error{name + ": the sum is wrong"};
         return time;
     };
     double const small = seconds(4096);
-    print(name + ": 2^20 threads", small, "s", 1);
+    print(name + ": 2^20 threads", small, "s");
     print(name + ": time per block at 10 times that", seconds(40960) / small / 10, "times", 1.25);
 }
 
@@ -122,12 +184,15 @@ void measureReduction(Queue const& queue, std::string const& name) {
 int main() try {
     Queue const queue{onHost::Device{}};
     constexpr unsigned rounds = 10'000;
+    auto const cells = filled(queue, threads, 0U);
     double const seconds =
-        secondsFor(queue, ThreadSpec{.threads = threads}, Revisit{}, filled(queue, threads, 0U), rounds);
+        secondsFor(queue, [&] { queue.enqueue(ThreadSpec{.threads = threads}, Revisit{}, cells, rounds); });
     print("updates in place: time per access", seconds * 1e9 / (2 * threads * rounds), "ns", 50);
     measureStencil<unsigned char, 1>(queue, "copy of bytes");
     measureStencil<float, 1>(queue, "copy of floats");
     measureStencil<float, 3>(queue, "3-point stencil");
+    measureStencil<float, 1, true>(queue, "copy of floats by forEach");
+    measureTheRest(queue);
     measureReduction<false>(queue, "reduction");
     measureReduction<true>(queue, "ticket chain");
 } catch (std::exception const& error) {

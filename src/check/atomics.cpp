@@ -1,4 +1,5 @@
 #include "check/launch.hpp"
+#include "check/program/host.hpp"
 #include "common/fail.hpp"
 
 #if defined(__clang__)
@@ -15,6 +16,13 @@ struct Call {
     Ordering ordering;
     Wide value, compare;
     void const* returnAddress;
+
+    [[nodiscard]] Site site(bool writes) const {
+        return {returnAddress, writes ? Action::atomicWrite : Action::atomicRead, ordering.scope};
+    }
+    [[nodiscard]] bool reads() const { return op != AtomicOp::store; }
+    /// An exchange is often meant as a store.
+    [[nodiscard]] bool needsValue() const { return reads() && op != AtomicOp::exchange; }
 };
 
 struct Applied {
@@ -67,27 +75,60 @@ Applied perform(Call const& call) {
     }
 }
 
+/// Under the buffer's lock, so that whoever sees the value also sees what it releases.
+Applied performIn(Buffer& buffer, Actor& actor, Call const& call) {
+    std::size_t const offset = reinterpret_cast<std::uintptr_t>(call.cell) - buffer.begin;
+    std::scoped_lock const lock{buffer.history};
+    auto& released = buffer.history.released;
+    bool const reachesOthers = call.ordering.scope >= deviceLevel;
+    if (reachesOthers && call.reads() && !released.empty())
+        for (std::size_t const cell : {offset, History::anyCell})
+            if (auto const found = released.find(cell); found != released.end())
+                actor.readFrom(found->second, call.ordering);
+    Applied const applied = perform(call);
+    buffer.history.recordRange(actor, offset, call.bytes, call.site(applied.wrote));
+    if (reachesOthers && applied.wrote && actor.publishes(call.ordering))
+        actor.writeTo(released[call.ordering.scope == systemLevel ? offset : History::anyCell], call.ordering);
+    return applied;
+}
+
+Applied performOnHost(Call const& call) {
+    if (quietPages == nullptr) return perform(call);
+    Hidden const hidden;
+    if (!hidden) return perform(call);
+    Buffer* const buffer = isQuiet(call.cell) ? nullptr
+                                              : admitOnHost(hidden, call.cell, call.bytes,
+                                                            call.site(call.op != AtomicOp::load), call.needsValue());
+    OnHost const self{hidden};
+    if (buffer != nullptr) return performIn(*buffer, self.actor, call);
+    Applied applied{};
+    withClockOf(call.cell, [&](Times& cell) {
+        applied = perform(call);
+        if (call.reads()) self.actor.readFrom(cell, call.ordering);
+        if (applied.wrote && self.actor.publishes(call.ordering)) self.actor.writeTo(cell, call.ordering);
+    });
+    return applied;
+}
+
 [[gnu::noinline]] Wide performChecked(Call const& call) {
     Unwatched const self;
     Thread& thread = self.thread;
     Launch& launch = *thread.launch;
-    auto const siteFor = [&](bool writes) {
-        return launch.sites.idOf(call.returnAddress, writes ? Action::atomicWrite : Action::atomicRead,
-                                 call.ordering.scope);
-    };
-    SiteId const site = siteFor(call.op != AtomicOp::load);
+    SiteId const site = launch.sites.idOf(call.site(call.op != AtomicOp::load));
     if (auto const excess = reinterpret_cast<std::uintptr_t>(call.cell) & (call.bytes - 1U); excess != 0)
         launch.stop(
             {Kind::misalignedAtomic,
              {launch.partyOf(thread, site)},
              join("The address is ", excess, " past a multiple of ", +call.bytes, ". Align the cell to its size.")});
-    requireValid(thread, call.cell, call.bytes, site);
+    Buffer* const buffer = requireValid(thread, call.cell, call.bytes, site);
+    if (buffer != nullptr && call.needsValue()) expectWritten(thread, call.cell, call.bytes, site);
+    launch.actor.overwrites.compare();
 
-    auto const [old, wrote, changed] = perform(call);
-    bool const reads = call.op != AtomicOp::store;
-    if (reads) readFrom(thread, call.cell, call.ordering, site);
-    touch(thread, call.cell, call.bytes, call.op == AtomicOp::cas ? siteFor(wrote) : site, reads);
-    if (wrote) writeTo(thread, call.cell, call.ordering, site, reads);
+    auto const [old, wrote, changed] = buffer != nullptr ? performIn(*buffer, launch.actor, call) : perform(call);
+    if (call.reads()) readFrom(thread, call.cell, call.ordering, site);
+    touchInLaunch(thread, call.cell, call.bytes, call.op == AtomicOp::cas ? launch.sites.idOf(call.site(wrote)) : site,
+                  call.reads());
+    if (wrote) writeTo(thread, call.cell, call.ordering, site, call.reads());
 
     Poll const read{call.cell, static_cast<std::uint64_t>(old ^ old >> 64), site};
     if (!changed) {
@@ -112,7 +153,20 @@ Wide atomicAt(void* cell, std::uint8_t bytes, AtomicOp op, Ordering ordering, Wi
     // Puts the kernel's registers on the stack, where `poll` sees them.
     __builtin_unwind_init();
     Call const call{cell, bytes, op, ordering, value, compare, returnAddress};
-    return watched == nullptr ? perform(call).old : performChecked(call);
+    return watched == nullptr ? performOnHost(call).old : performChecked(call);
+}
+
+void describeAtomic(void const* cell, AtomicFacts facts) {
+    if (watched == nullptr || !watched->launch->advisor || watched->fiber->holds(cell)) return;
+    Unwatched const self;
+    Thread const& thread = self.thread;
+    auto const address = reinterpret_cast<std::uintptr_t>(cell);
+    auto const note = [&, caller = __builtin_return_address(0)](Traffic traffic) {
+        thread.launch->advisor->note(thread.block->rank, thread.index, {caller, traffic, 1}, address);
+    };
+    if (facts.isEmulated) note(Traffic::emulated);
+    // Shared memory's own atomics are as fast as combining.
+    if (facts.couldCombine && !isShared(thread, address)) note(Traffic::combinable);
 }
 
 Wide atomic(void* cell, std::uint8_t bytes, AtomicOp op, Ordering ordering, Wide value, Wide compare) {

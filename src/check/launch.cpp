@@ -1,11 +1,11 @@
 #include "check/launch.hpp"
 
+#include "check/program/host.hpp"
+#include "check/report/journal.hpp"
 #include "common/fail.hpp"
 #include "common/launchRules.hpp"
 #include "cpu/worker.hpp"
 
-#include <charconv>
-#include <cstdlib>
 #include <numeric>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
@@ -13,17 +13,6 @@ namespace check {
 namespace {
 
 thread_local Launch* current = nullptr;
-
-std::uint64_t numberFrom(char const* variable, std::uint64_t otherwise) {
-    char const* const setting = std::getenv(variable);
-    std::string_view const text = setting == nullptr ? "" : setting;
-    if (text.empty()) return otherwise;
-    std::uint64_t number = 0;
-    auto const [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc{} || end != text.end())
-        fail(variable, " is '", text, "', but must be a whole number, 0 or more");
-    return number;
-}
 
 void beginBlock(Launch& launch, BlockState& block, std::uint32_t rank) {
     block.rank = rank;
@@ -40,6 +29,8 @@ void endBlock(Launch& launch, BlockState& block) {
     for (SharedWord& word : block.sharedWords) launch.shadow.clear(word.cell);
     block.sharedWords.clear();
     block.syncObjects = {};
+    block.signal = {};
+    if (launch.advisor) launch.advisor->regroup(block.rank);
 }
 
 /// Unless the launch is cooperative, one cluster is resident at a time: no more than that is promised.
@@ -57,19 +48,21 @@ void run(Launch& launch) {
         for (std::uint32_t i = 0; i < resident; ++i) beginBlock(launch, launch.blocks[i], rank + i);
         std::uint64_t const first = launch.blockIndexOf(rank);
         cpu::Worker::ofThisThread().run(launch.job, first, first + resident);
+        launch.actor.overwrites.compare();
         for (BlockState& block : launch.blocks) endBlock(launch, block);
         launch.shadow.settle();
     }
     reportUninitialisedReads(launch);
-    launch.findings.post();
+    if (launch.advisor) launch.advisor->report(launch.actor.deed->name);
 }
 
 } // namespace
 
-Launch::Launch(cpu::Job& launched, Settings const& chosen)
-    : job{launched}, settings{chosen}, random{std::mt19937_64{chosen.seed}()},
-      blocks(job.grid.barrier != nullptr ? job.grid.blocks : job.grid.clusterBlocks), clocks{blockKey(job.grid.blocks)},
-      findings{job, sites, chosen.seed} {
+Launch::Launch(cpu::Job& launched, Actor& queue)
+    : job{launched}, actor{queue}, random{std::mt19937_64{settings.seed}()},
+      blocks(job.grid.barrier != nullptr ? job.grid.blocks : job.grid.clusterBlocks),
+      clocks{blockKey(job.grid.blocks)} {
+    if (Journal::instance().wantsAdvice()) advisor = std::make_unique<Advisor>(job.grid.threads, job.warpSize);
     for (BlockState& block : blocks) {
         block.threads.resize(job.grid.threads);
         for (std::uint32_t index = 0; Thread & thread : block.threads) {
@@ -96,21 +89,42 @@ std::uint32_t Launch::blockIndexOf(std::uint32_t rank) const {
     return cluster * width + rank % width;
 }
 
-std::string Launch::nameOf(Thread const& thread) const {
-    return join("thread ", thread.index, " of block ", blockIndexOf(thread.block->rank));
+std::string Launch::nameOf(std::uint32_t rank, std::uint32_t thread) const {
+    if (job.kernel.indexOf == nullptr) return join("thread ", thread, " of block ", blockIndexOf(rank));
+    std::string index;
+    job.kernel.indexOf(job.body, job.grid, blockIndexOf(rank), thread, &index, [](void* context, long long coordinate) {
+        auto& text = *static_cast<std::string*>(context);
+        text += join(text.empty() ? "" : ", ", coordinate);
+    });
+    return index.find(',') == std::string::npos ? "index " + index : join("index (", index, ")");
 }
 
-Party Launch::partyOf(Thread const& thread, SiteId site) const { return {nameOf(thread), describe(sites[site]), site}; }
+std::string Launch::nameOf(Thread const& thread) const { return nameOf(thread.block->rank, thread.index); }
 
-Party Launch::partyOf(Access const& access) const {
+Party Launch::partyOf(Thread const& thread, SiteId site) {
+    return {nameOf(thread), sites[site].text(), &sites.lineOf(site)};
+}
+
+Party Launch::partyOf(Access const& access) {
     auto const site = static_cast<SiteId>(access.site);
-    return {join("thread ", +access.thread, access.merged != 0 ? " (or one that shares its word)" : "", " of block ",
-                 blockIndexOf(access.block)),
-            describe(sites[site]), site};
+    return {nameOf(access.block, access.thread) + (access.merged != 0 ? " (or one that shares its word)" : ""),
+            sites[site].text(), &sites.lineOf(site)};
 }
 
-void Launch::stop(Finding const& finding) {
-    findings.add(finding);
+Finding Launch::own(Finding finding) const {
+    finding.subject = join("in ", actor.deed->text(), " (CRIA_SEED=", settings.seed, ")");
+    finding.kernels = {actor.deed->name};
+    // The line of an algorithm's kernel says less than that of its call.
+    if (std::ranges::none_of(finding.parties,
+                             [](Party const& party) { return party.line != nullptr && party.line->isUsers; }))
+        finding.parties.push_back({"the kernel", "is enqueued", &actor.deed->enqueued.line()});
+    return finding;
+}
+
+void Launch::stop(Finding finding) {
+    reportUninitialisedReads(*this); // one may be the cause
+    finding.endsWork = true;
+    actor.report(own(finding));
     cpu::Worker::ofThisThread().abandon();
 }
 
@@ -124,7 +138,7 @@ void beginThread(Acc const& acc, void const* frame) {
     thread.context = place.context;
     thread.fiber = &place.context->block->worker().current();
     thread.frame = frame;
-    thread.copies = 0;
+    thread.copies = thread.column = 0;
     thread.polls.count = thread.polls.repeats = 0;
     beginTurn(thread);
     endTurnByChance(thread);
@@ -133,6 +147,9 @@ void beginThread(Acc const& acc, void const* frame) {
 
 void endThread() {
     Thread& thread = *std::exchange(watched, nullptr);
+    if (!thread.launch->hasHooks)
+        fail("check cannot follow code that was compiled without its hooks; let no option after cria's own turn on "
+             "-flto or turn off -fsanitize=thread");
     thread.known = {};
     thread.fences.reset();
     thread.launch->progress.idleTurns = thread.launch->progress.staleTurns = 0;
@@ -144,16 +161,10 @@ void stopWatching() noexcept { watched = nullptr; }
 } // namespace check
 
 void cpu::runBlocks(Job& job) {
-    try {
-        std::uint64_t const seconds = std::min<std::uint64_t>(check::numberFrom("CRIA_WAIT_SECONDS", 10), 1'000'000);
-        check::Launch launch{job, {check::numberFrom("CRIA_SEED", 0), std::chrono::seconds{seconds}}};
-        check::current = &launch;
-        check::run(launch);
-    } catch (std::exception const& error) {
-        printFailure(error);
-        job.span().post(std::current_exception(), true);
-    }
-    check::current = nullptr;
+    check::Hidden const hidden;
+    check::Launch launch{job, *hidden.thread().acting};
+    check::current = &launch;
+    check::run(launch);
 }
 
 void cpu::leaveKernel() { check::stopWatching(); }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "check/buffers.hpp"
-#include "check/findings.hpp"
+#include "check/advisor.hpp"
+#include "check/program/buffers.hpp"
+#include "check/report/settings.hpp"
 #include "check/thread.hpp"
 #include "cpu/job.hpp"
 
@@ -12,13 +13,17 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 
-/// Global memory that a launch has touched. Constant data has no cells.
+/// Global memory that a launch has touched. Constant data has no cells, and the launch's own words no buffer.
 struct WatchedRange : Range {
-    struct Unmap {
-        std::size_t bytes;
-        void operator()(Cell* start) const;
-    };
-    std::unique_ptr<Cell, Unmap> cells;
+    std::optional<PerWord<Cell>> cells;
+    std::shared_ptr<Buffer> buffer;
+};
+
+/// A read of nothing. One that turns out to race is reported as that alone, and has no bytes here.
+struct UninitialisedRead {
+    Access access;
+    std::shared_ptr<Buffer> buffer{}; ///< none, in shared memory
+    std::uintptr_t address = 0;
 };
 
 /// What tells a launch that is stuck from one that is busy.
@@ -31,14 +36,9 @@ struct Progress {
     bool awaitsHost = false;
 };
 
-struct Settings {
-    std::uint64_t seed;
-    std::chrono::seconds patience;
-};
-
 /// The checker's state for one launch, which runs on one system thread.
 struct Launch {
-    Launch(cpu::Job& launched, Settings const& chosen);
+    Launch(cpu::Job& launched, Actor& queue);
 
     /// The narrowest scope that includes both threads.
     [[nodiscard]] Level distance(Access const& a, Access const& b) const {
@@ -60,15 +60,19 @@ struct Launch {
 
     BlockState& blockOf(Access const& access) { return blocks[access.block - firstResident]; }
     [[nodiscard]] std::uint32_t blockIndexOf(std::uint32_t rank) const;
-    /// "thread 3 of block 1"
+    /// "thread 3 of block 1", or in a loop "index (3, 4)"
+    [[nodiscard]] std::string nameOf(std::uint32_t rank, std::uint32_t thread) const;
     [[nodiscard]] std::string nameOf(Thread const& thread) const;
-    [[nodiscard]] Party partyOf(Thread const& thread, SiteId site) const;
-    [[nodiscard]] Party partyOf(Access const& access) const;
+    Party partyOf(Thread const& thread, SiteId site);
+    Party partyOf(Access const& access);
+    /// The finding, as one of this kernel.
+    [[nodiscard]] Finding own(Finding finding) const;
     /// For a finding after which the kernel cannot go on.
-    [[noreturn]] void stop(Finding const& finding);
+    [[noreturn]] void stop(Finding finding);
 
     cpu::Job& job;
-    Settings settings;
+    Actor& actor;
+    Schedule settings = Schedule::fromEnvironment();
     std::minstd_rand random;
     std::uint64_t firstCluster = 0, clusterStep = 1; ///< the order in which clusters start
 
@@ -77,18 +81,23 @@ struct Launch {
     std::vector<std::uint32_t> published; ///< of each block that has ended
     std::uint64_t barriersPassed = 0;
     Progress progress;
+    bool hasHooks = false;
 
     Sites sites;
     Clocks clocks;
-    Shadow shadow{*this};
+    Shadow shadow{*this, job.grid.blocks};
     std::map<std::uintptr_t, WatchedRange, std::greater<>> regions;
+    std::deque<WatchedRange> grownRegions;
     std::array<WatchedRange*, 64> regionOfSite{};
     SyncObjects syncObjects;
 
-    Findings findings;
+    std::uintptr_t accessed = 0, word = 0;   ///< the present access's address, and that of the word being recorded
+    std::array<SiteId, 64> atomicWriters{};  ///< the last ones, by a hash of the cell
+    std::array<SiteId, 2> volatileFlag{};    ///< a write and a read that have raced
     std::unordered_set<std::uint64_t> races; ///< pairs of sites
-    /// The first from each site. One that turns out to race is reported as that alone, and has no bytes here.
-    std::map<SiteId, Access> uninitialisedReads;
+    std::map<SiteId, UninitialisedRead> uninitialisedReads;        ///< the first from each site
+    bool isCopy = job.label == "memcpy", hasCopiedNothing = false; ///< of cria's own kernel for a strided copy
+    std::unique_ptr<Advisor> advisor;
 };
 
 inline bool happensBefore(Access const& old, Thread const& thread, Clock const& known) {
@@ -120,17 +129,26 @@ void forEachLane(Thread const& thread, LaneMask lanes, Visitor visit) {
 // memory.cpp
 void addRegion(Launch& launch, void const* data, std::size_t bytes);
 void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes);
-/// Ends the launch unless the kernel may touch these bytes.
-void requireValid(Thread& thread, void const* address, std::size_t bytes, SiteId site);
-/// Also looks for races. The site says what kind of access it is, and `reads` whether the old value matters.
+/// Ends the launch unless the kernel may touch these bytes. Returns their buffer, if they lie in one.
+Buffer* requireValid(Thread& thread, void const* address, std::size_t bytes, SiteId site);
+/// Notes a read of global memory that nothing has written.
+void expectWritten(Thread& thread, void const* address, std::size_t bytes, SiteId site);
+/// Looks for races within the launch. The site says what kind of access it is, and `reads` whether the old value
+/// matters.
+void touchInLaunch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads);
+/// All three, and races with other actors.
 void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads);
-void plainAccess(void const* address, std::size_t bytes, Action action, void const* returnAddress);
+void plainAccess(void const* address, std::size_t bytes, Site site);
 void readOnlyAccess(void const* address, std::size_t bytes, void const* returnAddress);
 SyncObjects& syncObjectsAt(Thread& thread, void const* address);
+inline bool isShared(Thread const& thread, std::uintptr_t address) {
+    return address - thread.block->shared < cpu::sharedCapacity;
+}
+Party memoryAt(Thread const& thread, std::uintptr_t address);
 
 // races.cpp
 void reportRace(Thread& thread, Access const& old, Access const& access);
-void reportBrokenPromise(Launch& launch, Access const& old, Access const& access);
+void reportBrokenPromise(Thread& thread, Access const& old, Access const& access);
 void reportUninitialisedReads(Launch& launch);
 
 // ordering.cpp

@@ -22,6 +22,10 @@ using State = Thread::State;
                        "padded(), and do not return before it."});
 }
 
+bool makeOneCall(Thread const& a, Thread const& b) {
+    return a.launch->sites.sameLine(a.site, b.site) && (a.column == b.column || a.column == 0 || b.column == 0);
+}
+
 std::span<BlockState> clusterOf(Thread const& thread) {
     Launch& launch = *thread.launch;
     std::uint32_t const width = launch.job.grid.clusterBlocks;
@@ -40,7 +44,8 @@ void reportIfAllBlocked(Launch& launch) {
                     if (other.state != state || other.group != waiter.group) reportDivergence(waiter, other);
                 });
                 for (Thread const& other : block.threads)
-                    if (state == State::atBarrier && launch.sites[other.site].scope != launch.sites[waiter.site].scope)
+                    if (state == State::atBarrier &&
+                        launch.sites[other.site].scope() != launch.sites[waiter.site].scope())
                         reportDivergence(waiter, other);
             }
         }
@@ -56,6 +61,7 @@ void block(Thread& thread, State state, SiteId site) {
 
 void unblock(Thread& thread) {
     thread.state = State::running;
+    thread.column = 0;
     ++thread.launch->progress.runnable;
 }
 
@@ -63,6 +69,7 @@ void open(Launch& launch, Meeting& meeting, std::span<BlockState> blocks) {
     ++launch.barriersPassed;
     for (BlockState& member : blocks) {
         advance(member, true);
+        if (launch.advisor) launch.advisor->regroup(member.rank);
         if (blocks.size() == 1) break;
         member.published = member.time;
         raise(launch, meeting.known, launch.blockKey(member.rank), member.floor);
@@ -85,7 +92,7 @@ void arriveAt(Meeting& meeting, std::span<BlockState> blocks, Thread& thread, Si
         for (BlockState const& member : blocks)
             if (member.ended != nullptr) reportDivergence(thread, *member.ended);
     }
-    if (!launch.sites.samePlace(meeting.first->site, site)) reportDivergence(*meeting.first, thread);
+    if (!makeOneCall(*meeting.first, thread)) reportDivergence(*meeting.first, thread);
     if (!thread.known.ideal.empty()) learn(launch, meeting.known, thread.known);
     if (++meeting.arrived == blocks.size() * launch.job.grid.threads) open(launch, meeting, blocks);
     else reportIfAllBlocked(launch);
@@ -124,7 +131,7 @@ void arriveInWarp(Thread& thread, LaneMask lanes, SiteId site, bool orders) {
     if (!complete) return reportIfAllBlocked(launch);
 
     forEachLane(thread, thread.group, [&](Thread& lane) {
-        if (!launch.sites.samePlace(lane.site, site)) reportDivergence(lane, thread);
+        if (!makeOneCall(lane, thread)) reportDivergence(lane, thread);
     });
     forEachLane(thread, thread.group, unblock);
     warp.meeting &= ~thread.group;
@@ -136,6 +143,10 @@ void arriveInWarp(Thread& thread, LaneMask lanes, SiteId site, bool orders) {
 void refuseInLoop(Thread& thread, SiteId site, Kind kind) {
     Launch& launch = *thread.launch;
     if (launch.job.grid.isLoop) launch.stop({kind, {launch.partyOf(thread, site)}, join(cpu::noMeetingInLoops, ".")});
+}
+
+void describeCall(unsigned column) {
+    if (watched != nullptr) watched->column = column;
 }
 
 void leaveMeetings(Thread& thread) {

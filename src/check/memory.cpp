@@ -1,36 +1,17 @@
 #include "check/launch.hpp"
 #include "common/fail.hpp"
 
-#include <sys/mman.h>
-
 // Finds the cells of an address, or says why a kernel may not touch it.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 namespace {
 
-constexpr std::size_t wordBytes = 4;
-constexpr unsigned wholeWord = 15;
 /// Between two objects in shared memory.
 constexpr std::size_t sharedMargin = 128;
 
-/// Calls visit(word, mask) for the words of a range of bytes.
-template <class Visitor>
-[[gnu::always_inline]] inline void forEachWord(std::size_t offset, std::size_t bytes, Visitor visit) {
-    for (std::size_t const end = offset + bytes; offset < end;) {
-        std::size_t const count = std::min(wordBytes - offset % wordBytes, end - offset);
-        visit(offset / wordBytes, ((1U << count) - 1) << offset % wordBytes);
-        offset += count;
-    }
-}
-
 WatchedRange& addRegion(Launch& launch, Range range, bool hasCells) {
-    WatchedRange& region = launch.regions[range.begin] = {range, nullptr};
-    if (!hasCells) return region;
-    std::size_t const bytes = ceilDiv(range.bytes, wordBytes) * sizeof(Cell);
-    void* const cells =
-        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (cells == MAP_FAILED) fail("check has no memory to follow a buffer of ", range.bytes, " bytes");
-    madvise(cells, bytes, MADV_HUGEPAGE);
-    region.cells = {static_cast<Cell*>(cells), {bytes}};
+    WatchedRange& region = launch.regions[range.begin];
+    static_cast<Range&>(region) = range;
+    if (hasCells) region.cells.emplace(range.bytes);
     return region;
 }
 
@@ -50,15 +31,19 @@ WatchedRange& findRegion(Thread& thread, std::uintptr_t address, std::size_t byt
     auto const known = launch.regions.lower_bound(address);
     if (known != launch.regions.end() && known->second.holds(address, bytes)) return known->second;
 
-    if (auto const buffer = bufferNear(address)) {
-        if (buffer->freed)
-            refuse(thread, site, Kind::outOfBounds,
-                   join("The buffer of ", buffer->bytes,
-                        " bytes was freed. Keep a Buffer until its last kernel is enqueued."));
-        if (buffer->holds(address, bytes)) return addRegion(launch, *buffer, true);
-        refuse(thread, site, Kind::outOfBounds,
-               join("The ", bytes, " bytes at offset ", static_cast<std::intptr_t>(address - buffer->begin),
-                    " lie outside a buffer of ", buffer->bytes, " bytes. Check the index against the size."));
+    if (auto buffer = bufferNear(address)) {
+        if (auto refusal = buffer->refusal(*launch.actor.deed, address, bytes)) {
+            buffer.reset(); // this stack is never unwound
+            refusal->parties = {launch.partyOf(thread, site)};
+            launch.stop(*refusal);
+        }
+        // Adopted memory may have grown since the launch first met it.
+        WatchedRange& region =
+            launch.regions.contains(buffer->begin) ? launch.grownRegions.emplace_back() : launch.regions[buffer->begin];
+        static_cast<Range&>(region) = *buffer;
+        region.cells.emplace(buffer->bytes);
+        region.buffer = std::move(buffer);
+        return region;
     }
     if (auto const constants = constantsAt(address); constants && constants->holds(address, bytes))
         return addRegion(launch, *constants, false);
@@ -78,29 +63,12 @@ WatchedRange& findRegion(Thread& thread, std::uintptr_t address, std::size_t byt
     return *region;
 }
 
-bool isShared(Thread const& thread, std::uintptr_t address) {
-    return address - thread.block->shared < cpu::sharedCapacity;
-}
-
 [[gnu::always_inline]] inline SharedWord& sharedWord(Thread& thread, std::size_t word, unsigned mask,
                                                      std::uintptr_t address, std::size_t bytes, SiteId site) {
     auto& words = thread.block->sharedWords;
     if (word >= words.size() || (mask & ~unsigned{words[word].allocated}) != 0) [[unlikely]]
         refuseShared(thread, address, bytes, site);
     return words[word];
-}
-
-/// The usual case: a whole word that is initialised shared memory, or in the buffer that the site used last.
-[[gnu::always_inline]] inline Cell* familiarCell(Thread& thread, std::uintptr_t address, SiteId site) {
-    auto& words = thread.block->sharedWords;
-    if (std::size_t const offset = address - thread.block->shared; offset < cpu::sharedCapacity)
-        return offset / wordBytes < words.size() && words[offset / wordBytes].written == wholeWord
-                   ? &words[offset / wordBytes].cell
-                   : nullptr;
-    auto const& recent = thread.launch->regionOfSite;
-    WatchedRange const* const region = recent[site % recent.size()];
-    if (region == nullptr || region->cells == nullptr || !region->holds(address, wordBytes)) return nullptr;
-    return region->cells.get() + (address - region->begin) / wordBytes;
 }
 
 /// A plain write ends the release sequences of the cells that it overwrites.
@@ -110,9 +78,40 @@ bool isShared(Thread const& thread, std::uintptr_t address) {
         cells.erase(static_cast<char const*>(pointer) + byte);
 }
 
-} // namespace
+[[gnu::always_inline]] inline Access accessOf(Thread const& thread, Site site, SiteId id, unsigned mask) {
+    return Access::of(thread.block->rank, site.isCopy() ? thread.copies : thread.block->time, site.writes(),
+                      site.isAtomic(), site.isVolatile() ? warpLevel : thread.launch->levelOf(site.scope()), mask,
+                      thread.index, site.isCopy(), id);
+}
 
-void WatchedRange::Unmap::operator()(Cell* start) const { munmap(start, bytes); }
+/// The usual case: one word that has a value or gets one, in shared memory or in the buffer that the site used last.
+[[gnu::always_inline]] inline Cell* familiarCell(Thread& thread, std::uintptr_t address, unsigned mask, Site site,
+                                                 SiteId id) {
+    auto& words = thread.block->sharedWords;
+    if (std::size_t const offset = address - thread.block->shared; offset < cpu::sharedCapacity)
+        return offset / wordBytes < words.size() && words[offset / wordBytes].written == wholeWord
+                   ? &words[offset / wordBytes].cell
+                   : nullptr;
+    auto const& recent = thread.launch->regionOfSite;
+    WatchedRange const* const region = recent[id % recent.size()];
+    if (region == nullptr || !region->buffer || region->begin % wordBytes != 0 ||
+        !region->holds(address / wordBytes * wordBytes, wordBytes))
+        return nullptr;
+    std::size_t const word = (address - region->begin) / wordBytes;
+    History& history = region->buffer->history;
+    if (site.action() == Action::read && region->buffer->isOurs && (history.written(word) & mask) == 0) return nullptr;
+    history.lockAndRecord(thread.launch->actor, word, mask, site);
+    return &(*region->cells)[word];
+}
+
+[[gnu::noinline]] void advise(Thread const& thread, void const* pointer, std::size_t bytes, Site site) {
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    Traffic const traffic = isShared(thread, address) ? (site.writes() ? Traffic::sharedWrite : Traffic::sharedRead)
+                                                      : (site.writes() ? Traffic::globalWrite : Traffic::globalRead);
+    thread.launch->advisor->note(thread.block->rank, thread.index, {site.returnAddress(), traffic, bytes}, address);
+}
+
+} // namespace
 
 void addRegion(Launch& launch, void const* data, std::size_t bytes) {
     addRegion(launch, {reinterpret_cast<std::uintptr_t>(data), bytes}, true);
@@ -124,7 +123,7 @@ void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes) {
     // Crowds point to their cells, which therefore must not move.
     block.sharedWords.reserve(cpu::sharedCapacity / wordBytes);
     block.sharedWords.resize(words);
-    forEachWord(offset, bytes, [&](std::size_t word, unsigned mask) {
+    forEachWordOf(offset, bytes, [&](std::size_t word, unsigned mask) {
         block.sharedWords[word].allocated = static_cast<std::uint8_t>(mask);
     });
 }
@@ -141,47 +140,77 @@ SyncObjects& syncObjectsAt(Thread& thread, void const* address) {
                                                                        : thread.launch->syncObjects;
 }
 
-void requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {
-    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    if (thread.fiber->holds(pointer)) return;
-    if (!isShared(thread, address)) regionFor(thread, address, bytes, site);
-    else
-        forEachWord(address - thread.block->shared, bytes,
-                    [&](std::size_t word, unsigned mask) { sharedWord(thread, word, mask, address, bytes, site); });
+Party memoryAt(Thread const& thread, std::uintptr_t address) {
+    if (isShared(thread, address))
+        return {"the memory is byte", join(address - thread.block->shared, " of shared memory")};
+    auto const buffer = bufferNear(address);
+    return buffer ? buffer->partyAt(address) : Party{"the memory is", "the launch's own"};
 }
 
-[[gnu::noinline]] void touch(Thread& thread, void const* pointer, std::size_t bytes, SiteId site, bool reads) {
-    if (thread.fiber->holds(pointer)) return;
+Buffer* requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    if (thread.fiber->holds(pointer)) return nullptr;
+    if (!isShared(thread, address)) return regionFor(thread, address, bytes, site).buffer.get();
+    forEachWordOf(address - thread.block->shared, bytes,
+                  [&](std::size_t word, unsigned mask) { sharedWord(thread, word, mask, address, bytes, site); });
+    return nullptr;
+}
+
+void expectWritten(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {
     Launch& launch = *thread.launch;
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    Action const action = launch.sites[site].action;
-    bool const copy = action == Action::copyRead || action == Action::copyWrite;
-    bool const writes = action != Action::read && action != Action::atomicRead && action != Action::copyRead;
-    bool const atomic = !copy && action != Action::read && action != Action::write;
-    auto const accessTo = [&](unsigned mask) {
-        return Access::of(thread.block->rank, copy ? thread.copies : thread.block->time, writes, atomic,
-                          launch.levelOf(launch.sites[site].scope), mask, thread.index, copy, site);
-    };
+    auto const& buffer = regionFor(thread, address, bytes, site).buffer;
+    std::size_t const offset = address - buffer->begin;
+    if (launch.isCopy)
+        launch.hasCopiedNothing |= buffer->isOurs && buffer->history.written(offset / wordBytes) != wholeWord;
+    else if (buffer->readsNothing(launch.actor, offset, bytes))
+        launch.uninitialisedReads.try_emplace(
+            site, UninitialisedRead{accessOf(thread, launch.sites[site], site, wholeWord), buffer, address});
+}
 
+void touchInLaunch(Thread& thread, void const* pointer, std::size_t bytes, SiteId id, bool reads) {
+    if (thread.fiber->holds(pointer)) return;
+    Launch& launch = *thread.launch;
+    auto const address = launch.accessed = reinterpret_cast<std::uintptr_t>(pointer);
+    Site const site = launch.sites[id];
     bool replacedAtomic = false;
     if (isShared(thread, address)) {
         unsigned written = 0;
-        forEachWord(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
-            SharedWord& word = sharedWord(thread, index, mask, address, bytes, site);
+        forEachWordOf(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
+            SharedWord& word = sharedWord(thread, index, mask, address, bytes, id);
             written |= word.written & mask;
-            if (writes) word.written |= static_cast<std::uint8_t>(mask);
-            replacedAtomic |= launch.shadow.record(word.cell, accessTo(mask), thread);
+            if (site.writes()) word.written |= static_cast<std::uint8_t>(mask);
+            launch.word = thread.block->shared + index * wordBytes;
+            replacedAtomic |= launch.shadow.record(word.cell, accessOf(thread, site, id, mask), thread);
         });
         // One written byte is enough, since a struct is copied with its padding.
-        if (reads && written == 0) launch.uninitialisedReads.try_emplace(site, accessTo(wholeWord));
-    } else if (WatchedRange const& region = regionFor(thread, address, bytes, site); region.cells != nullptr) {
-        forEachWord(address - region.begin, bytes, [&](std::size_t index, unsigned mask) {
-            replacedAtomic |= launch.shadow.record(region.cells.get()[index], accessTo(mask), thread);
+        if (reads && written == 0)
+            launch.uninitialisedReads.try_emplace(id, UninitialisedRead{accessOf(thread, site, id, wholeWord)});
+    } else if (WatchedRange const& region = regionFor(thread, address, bytes, id); region.cells) {
+        forEachWordOf(address - region.begin, bytes, [&](std::size_t index, unsigned mask) {
+            launch.word = region.begin + index * wordBytes;
+            replacedAtomic |= launch.shadow.record((*region.cells)[index], accessOf(thread, site, id, mask), thread);
         });
-    } else if (writes) {
-        refuse(thread, site, Kind::hostMemory, "The address is of a constant. Write to a buffer instead.");
+    } else if (site.writes()) {
+        refuse(thread, id, Kind::hostMemory, "The address is of a constant. Write to a buffer instead.");
     }
     if (replacedAtomic) endSequences(thread, pointer, bytes);
+}
+
+[[gnu::noinline]] void touch(Thread& thread, void const* pointer, std::size_t bytes, SiteId id, bool reads) {
+    Launch& launch = *thread.launch;
+    Site const site = launch.sites[id];
+    if (site.writes()) launch.actor.overwrites.compare();
+    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
+    Buffer* const buffer = isShared(thread, address) ? nullptr : requireValid(thread, pointer, bytes, id);
+    if (buffer != nullptr) {
+        if (reads) expectWritten(thread, pointer, bytes, id);
+        std::scoped_lock const lock{buffer->history};
+        buffer->history.recordRange(launch.actor, address - buffer->begin, bytes, site);
+    }
+    touchInLaunch(thread, pointer, bytes, id, reads);
+    if (launch.advisor && site.isPlain() && (buffer != nullptr || isShared(thread, address)))
+        advise(thread, pointer, bytes, site);
 }
 
 void readOnlyAccess(void const* pointer, std::size_t bytes, void const* returnAddress) {
@@ -193,22 +222,30 @@ void readOnlyAccess(void const* pointer, std::size_t bytes, void const* returnAd
     touch(thread, pointer, bytes, site, true);
 }
 
-void plainAccess(void const* pointer, std::size_t bytes, Action action, void const* returnAddress) {
+void plainAccess(void const* pointer, std::size_t bytes, Site site) {
     Unwatched const self;
     Thread& thread = self.thread;
     Launch& launch = *thread.launch;
-    SiteId const site = launch.sites.idOf(returnAddress, action);
+    SiteId const id = launch.sites.idOf(site);
     // The thread may be spinning on a volatile flag.
     if (--launch.progress.accessesLeft == 0) [[unlikely]]
-        preempt(thread, {pointer, 0, site});
-    bool const writes = action == Action::write;
-    if (writes) thread.wrote = true;
+        preempt(thread, {pointer, 0, id});
+    bool const writes = site.action() == Action::write;
+    if (writes) {
+        thread.wrote = true;
+        launch.actor.overwrites.compare();
+    }
 
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    Cell* const cell = bytes == wordBytes && address % wordBytes == 0 ? familiarCell(thread, address, site) : nullptr;
-    if (cell == nullptr) return touch(thread, pointer, bytes, site, !writes);
-    Access const access = Access::of(thread.block->rank, thread.block->time, writes, false, warpLevel, wholeWord,
-                                     thread.index, false, site);
+    std::size_t const first = address % wordBytes;
+    if (first + bytes > wordBytes || launch.advisor) return touch(thread, pointer, bytes, id, !writes);
+    unsigned const mask = ((1U << bytes) - 1) << first;
+    Cell* const cell = familiarCell(thread, address, mask, site, id);
+    if (cell == nullptr) return touch(thread, pointer, bytes, id, !writes);
+    launch.accessed = address;
+    launch.word = address - first;
+    Access const access =
+        Access::of(thread.block->rank, thread.block->time, writes, false, warpLevel, mask, thread.index, false, id);
     if (launch.shadow.record(*cell, access, thread)) endSequences(thread, pointer, bytes);
 }
 

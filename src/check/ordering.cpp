@@ -1,4 +1,5 @@
 #include "check/launch.hpp"
+#include "check/program/host.hpp"
 #include "common/fail.hpp"
 
 #include <atomic>
@@ -55,6 +56,10 @@ void learnIdeal(Launch& launch, Knowledge& into, Knowledge const& other, SiteId 
     into.culprit = launch.sites.narrower(launch.sites.narrower(into.culprit, other.culprit), via);
 }
 
+SiteId& writerOf(Launch& launch, void const* cell) {
+    return launch.atomicWriters[reinterpret_cast<std::uintptr_t>(cell) * 0x9e37'79b9'7f4a'7c15U >> 58];
+}
+
 /// After an acquire that has missed nothing, no scope is to blame.
 void acquit(Knowledge& known) {
     if (known.ideal.is(known.real)) known.culprit = 0;
@@ -89,6 +94,8 @@ void readFrom(Thread& thread, void const* address, Ordering ordering, SiteId sit
     Launch& launch = *thread.launch;
     auto& cells = syncObjectsAt(thread, address).cells;
     auto const found = cells.empty() ? cells.end() : cells.find(address);
+    thread.block->signal = {site, writerOf(launch, address), ordering.acquires,
+                            found == cells.end() ? Clock{} : found->second.everywhere.ideal};
     if (found == cells.end()) return;
     Published const& cell = found->second;
     Level const own = launch.levelOf(ordering.scope);
@@ -115,11 +122,16 @@ void writeTo(Thread& thread, void const* address, Ordering ordering, SiteId site
     auto& cells = syncObjectsAt(thread, address).cells;
     if (!continuesSequence && !cells.empty()) cells.erase(address);
     Release* const fenced = thread.fences != nullptr ? thread.fences->released.data() : nullptr;
-    if (!ordering.releases && (fenced == nullptr || fenced[warpLevel].time == 0)) return;
+    writerOf(launch, address) = site;
+    bool const releases = ordering.releases || (fenced != nullptr && fenced[warpLevel].time != 0);
+    if (!releases && (cells.empty() || !cells.contains(address))) return;
+    Published& cell = cells[address];
+    cell.lastUpdate = Access::of(thread.block->rank, thread.block->time, true, true, 0,
+                                 continuesSequence ? wholeWord : 0, thread.index, false, site);
+    if (!releases) return;
 
     Level const own = launch.levelOf(ordering.scope);
     Release now = ordering.releases ? pastOf(thread, own, site) : Release{};
-    Published& cell = cells[address];
     Release const* latest = nullptr;
     for (Level const level : {warpLevel, blockLevel, clusterLevel, deviceLevel}) {
         if (launch.levelOf(level) != level) continue;
@@ -139,13 +151,18 @@ void writeTo(Thread& thread, void const* address, Ordering ordering, SiteId site
 
 void fenceAt(Ordering ordering, void const* returnAddress) {
     std::atomic_thread_fence(std::memory_order_seq_cst);
-    if (watched == nullptr) return;
+    if (watched == nullptr) {
+        if (quietPages == nullptr) return;
+        if (Hidden const hidden; hidden) OnHost{hidden}.actor.fence(ordering);
+        return;
+    }
     Unwatched const self;
     Thread& thread = self.thread;
     Launch& launch = *thread.launch;
     SiteId const site = launch.sites.idOf(returnAddress, Action::fence, ordering.scope);
     Level const own = launch.levelOf(ordering.scope);
     Fences& fences = fencesOf(thread);
+    launch.actor.fence(ordering);
     if (ordering.acquires) {
         for (int level = own; level >= 0; --level)
             launch.clocks.join(thread.known.real,

@@ -18,6 +18,9 @@ unsigned marked(std::uint64_t mark, std::uint64_t pass) { return mark >> 4 == pa
 
 } // namespace
 
+Shadow::Shadow(Launch& launch, std::uint32_t blocks)
+    : launch_{launch}, timeBits_{Access::timeBits - std::min<unsigned>(std::bit_width(blocks - 1), Access::timeBits)} {}
+
 /// Whether the two race unless something orders them.
 inline bool Shadow::conflict(Access const& old, Access const& access, Level spread) const {
     if ((old.bytes & access.bytes) == 0 || (old.writes | access.writes) == 0) return false;
@@ -52,50 +55,48 @@ bool Shadow::isSealed(Access const& access) const {
     if (!conflicts && !replaces) return false;
     bool const ordered = happensBefore(old, thread, thread.known.real);
     if (conflicts && (isPromise(old) || isPromise(access))) [[unlikely]]
-        reportBrokenPromise(launch_, old, access);
+        reportBrokenPromise(thread, old, access);
     else if (conflicts && !ordered) [[unlikely]] reportRace(thread, old, access);
     if (ordered ? replaces : conflicts) dropBytes(old, access.bytes);
     return (old.atomic & old.writes & access.writes) != 0 && access.atomic == 0;
 }
 
 bool Shadow::recordAfter(Cell& cell, Access access, Thread& thread) {
-    auto& [first, second] = cell.slots;
-    if (cell.isCrowded()) return recordInCrowd(crowds_[first.block], access, thread);
+    if (cell.slots[0].rest == Cell::crowded) return recordInCrowd(crowds_[cell.slots[0].step], access, thread);
+    Access first = unpack(cell.slots[0]), second = unpack(cell.slots[1]);
     bool replacedAtomic = compare(first, access, thread);
     replacedAtomic |= compare(second, access, thread);
 
-    for (Access& old : cell.slots) {
-        if (isEmpty(old) || !old.isLike(access)) continue;
-        if (old.covers(access) && isOrphan(old)) return replacedAtomic;
-        if (sameStep(old, access) && old.thread == access.thread) {
-            addBytes(old, access.bytes);
+    auto const absorbs = [&](Access& old) CRIA_DETAIL_INLINED {
+        if (isEmpty(old) || !old.isLike(access)) return false;
+        if (old.covers(access) && isOrphan(old)) return true;
+        if (!sameStep(old, access) || old.thread != access.thread) return false;
+        addBytes(old, access.bytes);
+        return true;
+    };
+    if (!absorbs(first) && !absorbs(second)) {
+        if (!fits(access) || (!isEmpty(first) && !isEmpty(second))) {
+            append(crowdFor(cell, first, second), access);
             return replacedAtomic;
         }
+        if (isEmpty(first)) first = access;
+        else second = access;
     }
-    if (isEmpty(first)) {
-        first = access;
-    } else if (isEmpty(second)) {
-        second = access;
-    } else {
-        append(crowdFor(cell), access);
-    }
+    cell.slots = {pack(first), pack(second)};
     return replacedAtomic;
 }
 
-Shadow::Crowd& Shadow::crowdFor(Cell& cell) {
+Shadow::Crowd& Shadow::crowdFor(Cell& cell, Access older, Access newer) {
     if (spare_.empty()) {
         spare_.push_back(static_cast<std::uint32_t>(crowds_.size()));
         crowds_.emplace_back();
     }
     Crowd& crowd = crowds_[spare_.back()];
     crowd.cell = &cell;
-    auto [older, newer] = cell.slots;
     if (std::pair{newer.block, +newer.time} < std::pair{older.block, +older.time}) std::swap(older, newer);
-    append(crowd, older);
-    append(crowd, newer);
-    cell = {};
-    cell.slots[0].block = spare_.back();
-    cell.slots[0].merged = 1;
+    for (Access const& access : {older, newer})
+        if (!isEmpty(access)) append(crowd, access);
+    cell = {{{{spare_.back(), Cell::crowded}}}};
     spare_.pop_back();
     return crowd;
 }
@@ -190,8 +191,12 @@ void Shadow::settle(Crowd& crowd) {
     }
     Cell kept{};
     if (left > kept.slots.size()) return;
-    for (Group const& group : crowd.groups)
-        for (Access const& access : group.accesses) kept.slots[--left] = access;
+    for (Group const& group : crowd.groups) {
+        for (Access const& access : group.accesses) {
+            if (!fits(access)) return;
+            kept.slots[--left] = pack(access);
+        }
+    }
     Cell& cell = *crowd.cell;
     clear(cell);
     cell = kept;
@@ -206,11 +211,11 @@ void Shadow::settle() {
 }
 
 void Shadow::clear(Cell& cell) {
-    if (cell.isCrowded()) {
-        Crowd& crowd = crowds_[cell.slots[0].block];
+    if (cell.slots[0].rest == Cell::crowded) {
+        Crowd& crowd = crowds_[cell.slots[0].step];
         for (Group& group : crowd.groups) group.accesses.clear();
         crowd.cell = nullptr;
-        spare_.push_back(cell.slots[0].block);
+        spare_.push_back(cell.slots[0].step);
     }
     cell = {};
 }

@@ -42,21 +42,26 @@ struct Access {
 
 /// The accesses to a word that a later one could still race with. All zero at first.
 struct Cell {
-    std::array<Access, 2> slots;
+    /// An Access whose block and time share the bits of the time.
+    struct Slot {
+        std::uint32_t step, rest;
+    };
 
-    /// If two slots are too few, the first names a crowd instead.
-    [[nodiscard]] bool isCrowded() const { return slots[0].site == 0 && slots[0].merged != 0; }
+    /// If two slots are too few, or too narrow, the first one's step is the number of a crowd instead.
+    static constexpr std::uint32_t crowded = 1U << 15;
+
+    std::array<Slot, 2> slots;
 };
 
 /// Keeps a launch's cells, and reports each access that races with an earlier one.
 class Shadow {
 public:
-    explicit Shadow(Launch& launch) : launch_{launch} {}
+    Shadow(Launch& launch, std::uint32_t blocks);
 
     /// Returns whether a plain write has replaced an atomic one.
     [[gnu::always_inline]] bool record(Cell& cell, Access access, Thread& thread) {
-        if (cell.slots[0].site != 0 || cell.slots[0].merged != 0) return recordAfter(cell, access, thread);
-        cell.slots[0] = access;
+        if (cell.slots[0].rest != 0 || !fits(access)) return recordAfter(cell, access, thread);
+        cell.slots[0] = pack(access);
         return false;
     }
     /// Once the resident blocks have ended, few of their accesses still have to be told apart.
@@ -78,6 +83,21 @@ private:
         bool touched = false;
     };
 
+    using Words = std::array<std::uint32_t, 3>;
+    static constexpr std::uint32_t stepMask = (1U << Access::timeBits) - 1;
+
+    [[nodiscard]] bool fits(Access const& access) const {
+        return access.time >> timeBits_ == 0 && access.block >> (Access::timeBits - timeBits_) == 0;
+    }
+    [[nodiscard]] Cell::Slot pack(Access const& access) const {
+        auto const [block, time, rest] = std::bit_cast<Words>(access);
+        return {block << timeBits_ | time, rest};
+    }
+    [[nodiscard]] Access unpack(Cell::Slot slot) const {
+        std::uint32_t const block = (slot.step & stepMask) >> timeBits_;
+        return std::bit_cast<Access>(Words{block, slot.step ^ block << timeBits_, slot.rest});
+    }
+
     [[nodiscard]] bool conflict(Access const& old, Access const& access, Level spread) const;
     [[nodiscard]] bool standsFor(Access const& access, Access const& old) const;
     [[nodiscard]] bool isOrphan(Access const& access) const;
@@ -85,12 +105,13 @@ private:
     bool compare(Access& old, Access const& access, Thread& thread);
     bool recordAfter(Cell& cell, Access access, Thread& thread);
     bool recordInCrowd(Crowd& crowd, Access const& access, Thread& thread);
-    Crowd& crowdFor(Cell& cell);
+    Crowd& crowdFor(Cell& cell, Access older, Access newer);
     void append(Crowd& crowd, Access const& access);
     void thin(Group& group);
     void settle(Crowd& crowd);
 
     Launch& launch_;
+    unsigned timeBits_; ///< of a slot: those that the blocks leave
     std::deque<Crowd> crowds_;
     std::vector<std::uint32_t> spare_;
     std::vector<Crowd*> touched_;

@@ -2,66 +2,54 @@
 
 #include "common/fail.hpp"
 
-#include CRIA_BACKTRACE_HEADER
-
 #include <limits>
-#include <mutex>
-#include <set>
-#include <string_view>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
-namespace {
 
-/// The innermost of the inlined frames that are furthest from the library.
-struct BestFrame {
-    std::string place = "an unknown line (the program has no debug information)";
-    int rank = -1;
-};
-
-int rankOf(std::string_view file) {
-    auto const has = [&](char const* part) { return file.find(part) != std::string_view::npos; };
-    if (has("include/cria/backend/cpu/") || has("include/cria/backend/check/") || has("/include/c++/")) return 0;
-    if (has("include/cria/algo/")) return 2;
-    return has("include/cria/") ? 1 : 3;
+std::string scopeName(unsigned level) {
+    constexpr std::array names{"warp", "block", "cluster", "device", "system"};
+    return join("scope::", names[level]);
 }
 
-int visitFrame(void* data, std::uintptr_t /*address*/, char const* file, int line, char const* /*function*/) {
-    auto& best = *static_cast<BestFrame*>(data);
-    if (file != nullptr && rankOf(file) > best.rank) best = {join(file, ":", line), rankOf(file)};
-    return 0;
+std::string Site::text() const {
+    std::string const width = scopeName(scope());
+    switch (action()) {
+    case Action::read:
+        return scope() == promisedScope ? "reads as read-only" : "reads";
+    case Action::write:
+        return "writes";
+    case Action::atomicRead:
+        return "reads atomically with " + width;
+    case Action::atomicWrite:
+        return "writes atomically with " + width;
+    case Action::copyRead:
+        return "copies asynchronously from it";
+    case Action::copyWrite:
+        return "copies asynchronously to it";
+    case Action::fence:
+        return "fences with " + width;
+    case Action::barrier:
+        return "syncs with " + width;
+    case Action::splitBarrier:
+        return "uses a Barrier of " + width;
+    case Action::warpOperation:
+        break;
+    }
+    return "is in a warp operation";
 }
 
-void keepUnknown(void* /*data*/, char const* /*message*/, int /*error*/) {}
-
-/// Equal places are one object.
-std::string const& lookUp(void const* returnAddress) {
-    struct Symbols {
-        std::mutex mutex;
-        backtrace_state* state = backtrace_create_state(nullptr, 0, keepUnknown, nullptr);
-        std::set<std::string> places;
-    };
-    static auto* const symbols = new Symbols;
-    std::scoped_lock const lock{symbols->mutex};
-    BestFrame best;
-    backtrace_pcinfo(symbols->state, reinterpret_cast<std::uintptr_t>(returnAddress) - 1, visitFrame, keepUnknown,
-                     &best);
-    return *symbols->places.insert(best.place).first;
-}
-
-} // namespace
-
-SiteId Sites::add(std::uint64_t key, Site const& site) {
-    if (auto const known = ids_.find(key); known != ids_.end()) return known->second;
+SiteId Sites::add(Site site) {
+    if (auto const known = ids_.find(site.bits()); known != ids_.end()) return known->second;
     constexpr std::size_t limit = std::numeric_limits<SiteId>::max();
     if (sites_.size() > limit) fail("check follows at most ", limit, " memory instructions in one kernel");
     sites_.push_back(site);
-    return ids_[key] = static_cast<SiteId>(sites_.size() - 1);
+    lines_.push_back(nullptr);
+    return ids_[site.bits()] = static_cast<SiteId>(sites_.size() - 1);
 }
 
-std::string const& Sites::placeOf(SiteId id) {
-    Site& site = sites_[id];
-    if (site.place == nullptr) site.place = &lookUp(site.returnAddress);
-    return *site.place;
+Line const& Sites::lineOf(SiteId id) {
+    if (lines_[id] == nullptr) lines_[id] = &check::lineOf(sites_[id].returnAddress());
+    return *lines_[id];
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cria/backend/config.hpp>
+#include "check/report/lines.hpp"
 
-#include <array>
 #include <cstdint>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -13,8 +11,9 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 /// The widths of the scope tags. Within a launch, system scope includes no more threads than device scope.
 enum Level : std::uint8_t { warpLevel, blockLevel, clusterLevel, deviceLevel, systemLevel };
 
-/// A plain read has no scope, so this one marks a read with the promise that the launch never writes the memory.
-inline constexpr Level promisedScope = blockLevel;
+// A plain access has no scope, so these two mark it: as a read with the promise that the launch never writes the
+// memory, and as volatile.
+inline constexpr Level promisedScope = blockLevel, volatileScope = clusterLevel;
 
 enum class Action : std::uint8_t {
     read,
@@ -29,13 +28,36 @@ enum class Action : std::uint8_t {
     warpOperation
 };
 
-/// One thing that one instruction of a kernel does.
-struct Site {
-    void const* returnAddress;
-    Action action;
-    std::uint8_t scope;
-    std::string const* place = nullptr; ///< looked up when first needed
+/// One thing that one instruction does. It is a single word, which an address leaves room in.
+class Site {
+public:
+    Site(void const* returnAddress, Action action, std::uint8_t scope = 0)
+        : bits_{reinterpret_cast<std::uintptr_t>(returnAddress) |
+                std::uint64_t{static_cast<std::uint8_t>(action)} << 56 | std::uint64_t{scope} << 60} {}
+
+    [[nodiscard]] std::uint64_t bits() const { return bits_; }
+    [[nodiscard]] void const* returnAddress() const { return reinterpret_cast<void const*>(bits_ << 8 >> 8); }
+    [[nodiscard]] Action action() const { return static_cast<Action>(bits_ >> 56 & 15); }
+    [[nodiscard]] std::uint8_t scope() const { return static_cast<std::uint8_t>(bits_ >> 60); }
+
+    [[nodiscard]] bool isPlain() const { return action() <= Action::write; }
+    [[nodiscard]] bool isCopy() const { return action() == Action::copyRead || action() == Action::copyWrite; }
+    [[nodiscard]] bool isAtomic() const { return !isPlain() && !isCopy(); }
+    [[nodiscard]] bool isVolatile() const { return isPlain() && scope() == volatileScope; }
+    [[nodiscard]] bool writes() const {
+        return action() != Action::read && action() != Action::atomicRead && action() != Action::copyRead;
+    }
+    /// "writes", "reads atomically with scope::block", ...
+    [[nodiscard]] std::string text() const;
+
+    auto operator<=>(Site const&) const = default;
+
+private:
+    std::uint64_t bits_;
 };
+
+/// "scope::block"
+std::string scopeName(unsigned level);
 
 /// 0 is no site.
 using SiteId = std::uint16_t;
@@ -43,34 +65,37 @@ using SiteId = std::uint16_t;
 /// Numbers a launch's sites, so that the shadow memory need not hold addresses.
 class Sites {
 public:
-    SiteId idOf(void const* returnAddress, Action action, std::uint8_t scope = 0) {
-        std::uint64_t const key = reinterpret_cast<std::uintptr_t>(returnAddress) |
-                                  std::uint64_t{static_cast<std::uint8_t>(action)} << 56 | std::uint64_t{scope} << 60;
-        Recent& recent = recent_[key * 0x9e37'79b9'7f4a'7c15U >> 56];
-        if (recent.key != key) [[unlikely]]
-            recent = {key, add(key, {returnAddress, action, scope})};
+    SiteId idOf(Site site) {
+        Recent& recent = recent_[site.bits() * 0x9e37'79b9'7f4a'7c15U >> 56];
+        if (recent.bits != site.bits()) [[unlikely]]
+            recent = {site.bits(), add(site)};
         return recent.id;
     }
+    SiteId idOf(void const* returnAddress, Action action, std::uint8_t scope = 0) {
+        return idOf({returnAddress, action, scope});
+    }
 
-    Site const& operator[](SiteId id) const { return sites_[id]; }
-    /// "file:line", in the caller's code where the instruction was inlined from cria's or the standard library's.
-    std::string const& placeOf(SiteId id);
-    /// The optimiser makes several instructions of one call.
-    bool samePlace(SiteId a, SiteId b) { return a == b || &placeOf(a) == &placeOf(b); }
+    Site operator[](SiteId id) const { return sites_[id]; }
+    Line const& lineOf(SiteId id);
+    /// The optimiser makes several instructions of one call. Without lines, nothing tells that it has not.
+    bool sameLine(SiteId a, SiteId b) {
+        return a == b || &lineOf(a) == &lineOf(b) || lineOf(a).number == 0 || lineOf(b).number == 0;
+    }
     /// The one with the narrower scope.
-    [[nodiscard]] SiteId narrower(SiteId a, SiteId b) const { return sites_[b].scope < sites_[a].scope ? b : a; }
+    [[nodiscard]] SiteId narrower(SiteId a, SiteId b) const { return sites_[b].scope() < sites_[a].scope() ? b : a; }
 
 private:
     struct Recent {
-        std::uint64_t key;
+        std::uint64_t bits;
         SiteId id;
     };
 
-    SiteId add(std::uint64_t key, Site const& site);
+    SiteId add(Site site);
 
     std::array<Recent, 256> recent_{};
     std::unordered_map<std::uint64_t, SiteId> ids_;
     std::vector<Site> sites_{{nullptr, Action::fence, systemLevel}};
+    std::vector<Line const*> lines_{nullptr}; ///< looked up when first needed
 };
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check

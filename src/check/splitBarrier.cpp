@@ -40,9 +40,10 @@ void completeCopies(Thread& thread, Knowledge& known) {
 /// No finding, since programs from before `invalidate` have to go on.
 void warnOfSecondInit(Thread& thread, SiteId site) {
     Sites& sites = thread.launch->sites;
-    if (!isFirstWarningOf(sites[site].returnAddress)) return;
-    printFailure(Error{join("cria: warning: a Barrier that has been used gets a second init at ", sites.placeOf(site),
-                            ", which is undefined on NVIDIA; call invalidate first, or a Pipeline's stop")});
+    if (!isFirstWarningOf(sites[site].returnAddress())) return;
+    printFailure(
+        Error{join("cria: warning: a Barrier that has been used gets a second init at ", sites.lineOf(site).text,
+                   ", which is undefined on NVIDIA; call invalidate first, or a Pipeline's stop")});
 }
 
 } // namespace

@@ -37,6 +37,7 @@ struct Published {
     Knowledge everywhere;
     std::vector<Local> local;
     bool hasNarrow = false;
+    Access lastUpdate{}; ///< has no bytes if a store came last
 };
 
 struct SplitPhases {
@@ -85,7 +86,8 @@ struct Thread {
     std::uint32_t index = 0;
     std::uint32_t copies = 0;
     State state = State::running;
-    SiteId site = 0; ///< where it is blocked
+    SiteId site = 0;          ///< where it is blocked
+    std::uint32_t column = 0; ///< of that call, or of its next; 0 is unknown
     bool wrote = false;
     LaneMask group; ///< of its warp operation
     Knowledge known;
@@ -110,6 +112,13 @@ struct SharedWord {
     std::uint8_t allocated, written; ///< masks of bytes
 };
 
+/// The last atomic read in a block, which the kernel may have meant to order something.
+struct Signal {
+    SiteId reader = 0, writer = 0;
+    bool acquires = false;
+    Clock released;
+};
+
 struct BlockState {
     std::uint32_t rank = 0;
     std::uint32_t time = 0;      ///< advances at each release and barrier
@@ -121,6 +130,7 @@ struct BlockState {
     std::uintptr_t shared = 0;
     std::vector<SharedWord> sharedWords;
     SyncObjects syncObjects;
+    Signal signal;
 
     std::vector<Thread> threads;
     std::array<WarpState, 32> warps;
@@ -131,7 +141,8 @@ struct BlockState {
 /// The thread whose kernel code is running, if any.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local Thread* watched = nullptr;
 
-/// Hides the runtime's own work from the hooks: it may call memcpy, or the program's copy of an inline function.
+/// Hides the runtime's own work from the kernel's hooks: it may call memcpy, or the program's copy of an inline
+/// function.
 class Unwatched {
 public:
     Unwatched() : thread{*std::exchange(watched, nullptr)} {}

@@ -30,7 +30,7 @@ bool isRepeat(Thread const& thread, Poll const& read) {
 [[noreturn]] void reportStuck(Thread& thread, Poll const& read, std::string const& why) {
     Launch& launch = *thread.launch;
     Grid const& grid = launch.job.grid;
-    Finding finding{Kind::deadlock, {{launch.nameOf(thread), "waits", read.site}}, why};
+    Finding finding{Kind::deadlock, {{launch.nameOf(thread), "waits", &launch.sites.lineOf(read.site)}}, why};
     if (Range{reinterpret_cast<std::uintptr_t>(grid.barrier), gridBarrierWords * sizeof *grid.barrier}.holds(
             reinterpret_cast<std::uintptr_t>(read.cell), 1)) {
         finding.kind = Kind::divergentBarrier;
@@ -85,7 +85,7 @@ bool provesWait(Thread& thread, void const* stack) {
 bool hasOvertaken(Thread const& writer, Thread const& waiter) {
     Poll const& awaited = waiter.polls.awaited;
     auto const isThatWait = [&](Poll const& read) {
-        return read.cell == awaited.cell && writer.launch->sites.samePlace(read.site, awaited.site);
+        return read.cell == awaited.cell && writer.launch->sites.sameLine(read.site, awaited.site);
     };
     auto const isEarlierPass = [&](Poll const& read) { return isThatWait(read) && read.value != awaited.value; };
     return waiter.polls.count <= waiter.polls.recent.size() &&
@@ -147,7 +147,7 @@ void idle(Thread& thread, Poll const& read) {
     noteWrites(thread);
     thread.polls.repeats = 1;
     if (progress.idleTurns++ == 0) progress.awaitsHost = false;
-    progress.awaitsHost |= launch.sites[read.site].scope == systemLevel;
+    progress.awaitsHost |= launch.sites[read.site].scope() == systemLevel;
     // Turns go round, so by now every thread that can run has been seen to wait.
     if (progress.idleTurns > 2 * progress.runnable) {
         if (!progress.awaitsHost) reportStuck(thread, read, "No thread that could end the wait can run.");
@@ -168,8 +168,9 @@ void noteChange(Thread& thread, Poll const& before, SiteId site) {
         Poll const& awaited = waiter.polls.awaited;
         if (awaited.cell != before.cell || awaited.value != before.value || !hasOvertaken(thread, waiter)) return;
         launch.stop({Kind::deadlock,
-                     {{launch.nameOf(waiter), "waits", awaited.site},
-                      {launch.nameOf(thread), "of the same warp has passed that wait, and only then writes", site}},
+                     {{launch.nameOf(waiter), "waits", &launch.sites.lineOf(awaited.site)},
+                      {launch.nameOf(thread), "of the same warp has passed that wait, and only then writes",
+                       &launch.sites.lineOf(site)}},
                      "Where lanes run in lockstep, the write is never reached. Let one lane of each warp take the lock "
                      "or wait."});
     });

@@ -3,6 +3,7 @@
 #include "common/fail.hpp"
 #include "common/lifetime.hpp"
 #include "common/remains.hpp"
+#include "common/watching.hpp"
 
 #include <map>
 
@@ -38,6 +39,7 @@ public:
             index().erase(entry_);
         }
         cleanUp([this] {
+            if (!deleter_) noteDropped(data);
             retire(block, std::move(deleter_), birth_, home_.lock().get());
             tidyUp();
         });

@@ -41,6 +41,10 @@ public:
     virtual void callOnHost(HostFunction function) = 0;
     virtual void prefetch(void const* /*data*/, std::size_t /*bytes*/, bool /*toHost*/) {}
     virtual std::shared_ptr<Marker> mark(bool timed) = 0;
+    /// A marker for the runtime's own books, which orders nothing that a user may rely on.
+    virtual std::shared_ptr<Marker> probe() { return mark(false); }
+    /// Where the next work belongs, for a driver that has findings about it.
+    virtual void reportTo(Faults* const* /*faults*/) {}
     virtual void waitFor(std::shared_ptr<Marker> const& marker) = 0;
     [[nodiscard]] virtual void* nativeHandle() const { return nullptr; }
 
@@ -101,8 +105,6 @@ void trimDriversPool(int device);
 std::size_t holdingBudget();
 /// Host memory that the kernels of every device can reach. It is never released.
 void* obtainSharedPage(int device, std::size_t bytes);
-/// Says that kernels may use a range of the user's, or no longer do.
-void noteForeignMemory(void const* data, std::size_t bytes, bool inUse);
 
 /// Of memory of the kind `shareable`.
 IpcKey keyOf(MemoryBlock const& block);

@@ -2,6 +2,7 @@
 
 #include "common/fail.hpp"
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <typeinfo>
@@ -34,25 +35,40 @@ std::string textOf(std::span<std::shared_ptr<Failure> const> failures) {
     return text;
 }
 
+using Thrower = void (*)(std::string const& text);
+
 template <class... Types>
-void throwIfOneOf(std::type_info const& type, Failures const& failures) {
-    ((type == typeid(Types) ? throw Types{textOf(failures)} : void()), ...);
+Thrower throwerAmong(std::type_info const& type) {
+    Thrower found = nullptr;
+    ((found = type == typeid(Types) ? [](std::string const& text) { throw Types{text}; } : found), ...);
+    return found;
+}
+
+/// Null for a type of the user's own.
+Thrower throwerOfItsType(std::exception_ptr const& error) {
+    try {
+        std::rethrow_exception(error);
+    } catch (std::exception const& known) {
+        return throwerAmong<Error, std::runtime_error, std::range_error, std::overflow_error, std::underflow_error,
+                            std::logic_error, std::domain_error, std::invalid_argument, std::length_error,
+                            std::out_of_range>(typeid(known));
+    } catch (...) {
+        return nullptr;
+    }
 }
 
 } // namespace
 
+bool canHoldFurtherTexts(std::exception_ptr const& first) { return throwerOfItsType(first) != nullptr; }
+
 void throwAll(Failures const& failures) {
     if (failures.empty()) return;
-    try {
-        std::rethrow_exception(failures[0]->error);
-    } catch (std::exception const& first) {
-        // A new one even for a single failure, since other threads may be throwing that too.
-        throwIfOneOf<Error, std::runtime_error, std::range_error, std::overflow_error, std::underflow_error,
-                     std::logic_error, std::domain_error, std::invalid_argument, std::length_error, std::out_of_range>(
-            typeid(first), failures);
-    } catch (...) { // NOLINT(bugprone-empty-catch): it is thrown again below
-    }
-    printAll({failures.begin() + 1, failures.end()});
+    // A new one even for a single failure, since other threads may be throwing that too.
+    if (Thrower const thrower = throwerOfItsType(failures[0]->error)) thrower(textOf(failures));
+    Failures further;
+    std::copy_if(failures.begin() + 1, failures.end(), std::back_inserter(further),
+                 [](auto const& failure) { return !failure->isFinding; });
+    printAll(further);
     std::rethrow_exception(failures[0]->error);
 }
 

@@ -116,16 +116,18 @@ void Ledger::throwUpTo(Position position, Verdict const* verdict) {
     {
         std::scoped_lock const lock{books().mutex};
         if (verdict != nullptr) due = verdict->failures;
-        if (pending_.empty() && due.empty()) return;
+        if (pending_.empty() && due.empty() && books().strayFindings.empty()) return;
         auto const isHere = [&](Failure::Hearing hearing) { return hearing.ledger == id_; };
         std::erase_if(pending_, [&](Pending const& pending) {
             if (pending.position > position) return false;
             if (pending.author == thread || !wasHeard(*pending.failure, isHere)) due.push_back(pending.failure);
             return pending.author == thread;
         });
+        std::ranges::move(std::exchange(books().strayFindings, {}), std::back_inserter(due));
         removeRepeats(due);
+        bool const holdsEveryText = !due.empty() && canHoldFurtherTexts(due[0]->error);
         for (auto const& failure : due) {
-            if (failure->isFinding && failure->hearings.empty()) --books().unheardFindings;
+            if (holdsEveryText && std::exchange(failure->isUnheardFinding, false)) --books().unheardFindings;
             if (!wasHeard(*failure,
                           [&](Failure::Hearing hearing) { return isHere(hearing) && hearing.thread == thread; }))
                 failure->hearings.push_back({thread, id_, ++books().time});

@@ -118,6 +118,7 @@ private:
     void submit(Work const& work) override {
         inTurn([&] {
             Faults* const* const faults = timeline_->ledger.spanAt(timeline_->position()).faults();
+            stream_->reportTo(faults);
             try {
                 if (observer_) observer_->start(work, faults);
                 else work.start(faults);

@@ -2,6 +2,7 @@
 
 #include "common/fail.hpp"
 #include "common/pool.hpp"
+#include "common/watching.hpp"
 
 #include <chrono>
 #include <thread>

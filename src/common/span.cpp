@@ -17,6 +17,16 @@ constexpr std::array<char const*, Faults::count> faultTexts{
     "cria: wait: the offsets of a segmented call fell or left its input, so it wrote nothing",
     "cria: wait: a block had more threads than block::sort's MaxThreads, so it sorted nothing"};
 
+/// Findings are printed or counted as they come, so a wait need not throw them all.
+void addFailure(Failures& failures, std::exception_ptr const& error, bool isFinding) {
+    constexpr std::size_t mostFindings = 200;
+    auto& books = processWide<Books>();
+    std::scoped_lock const lock{books.mutex};
+    if (isFinding && failures.size() >= mostFindings) return;
+    failures.push_back(std::make_shared<Failure>(Failure{error, isFinding}));
+    if (isFinding) ++books.unheardFindings;
+}
+
 } // namespace
 
 struct Span::Slot : Faults {
@@ -55,12 +65,8 @@ Span::~Span() {
 Faults* const* Span::faults() const { return &slot_->self; }
 Span& Span::reportingTo(Faults* const* faults) { return *static_cast<Slot*>(*faults)->span; }
 
-void Span::post(std::exception_ptr const& error, bool isFinding) {
-    auto& books = processWide<Books>();
-    std::scoped_lock const lock{books.mutex};
-    failures_.push_back(std::make_shared<Failure>(Failure{error, isFinding}));
-    if (isFinding) ++books.unheardFindings;
-}
+void Span::post(std::exception_ptr const& error, bool isFinding) { addFailure(failures_, error, isFinding); }
+void postStrayFinding(std::exception_ptr const& error) { addFailure(processWide<Books>().strayFindings, error, true); }
 
 Failures Span::takeFailures() {
     for (std::size_t kind = 0; kind < Faults::count; ++kind)

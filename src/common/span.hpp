@@ -20,7 +20,11 @@ struct Books {
     std::mutex mutex;
     std::uint64_t time = 0;
     std::size_t unheardFindings = 0;
+    Failures strayFindings;
 };
+
+/// For a finding that belongs to no queue's work. The next wait on any queue throws it.
+void postStrayFinding(std::exception_ptr const& error);
 
 /// Work that one thread gave a queue in a row, with no event or wait in between. So a failure needs no finer position
 /// than its span, and all of a span's kernels can report to one place.

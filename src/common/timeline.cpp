@@ -67,7 +67,7 @@ void Timeline::probe(Position needed) {
     auto const isFull = [&] { return probes_.size() >= mostProbes; };
     if (std::scoped_lock const lock{mutex_}; needed <= reach() || (isFull() && onlyThread_ == 0)) return;
     withStream([&](Stream& stream) {
-        Probe const fresh{submitted_, stream.mark(false)};
+        Probe const fresh{submitted_, stream.probe()};
         std::scoped_lock const lock{mutex_};
         if (fresh.position <= reach()) return;
         if (isFull()) probes_.pop_back();

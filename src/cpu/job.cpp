@@ -1,6 +1,7 @@
 #include "cpu/job.hpp"
 
 #include "common/driver.hpp"
+#include "cpu/stream.hpp"
 #include "cpu/worker.hpp"
 
 #include <cria/backend/tuning.hpp>
@@ -11,7 +12,8 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 
-void noteForeignMemory(void const* /*data*/, std::size_t /*bytes*/, bool /*inUse*/) {}
+std::shared_ptr<Stream> createStream(int /*device*/, Priority /*priority*/) { return cpu::createHostStream(); }
+std::unique_ptr<Tape> createTape(int /*device*/) { return cpu::createHostTape(); }
 
 namespace cpu {
 
@@ -37,7 +39,8 @@ Shape coverShape(Shape const& cover, KernelInfo const& /*kernel*/) {
 // drops large buffers would take three times the memory. Those are aligned here.
 constexpr std::size_t largeBytes = std::size_t{1} << 20, alignment = 256;
 
-void* obtainPlain(std::size_t bytes) {
+void* obtainPlain(MemoryBlock const& wanted) {
+    std::size_t const bytes = wanted.bytes;
     void* data = nullptr;
     if (bytes < largeBytes)
         return posix_memalign(&data, alignment, std::max<std::size_t>(bytes, 1)) == 0 ? data : nullptr;

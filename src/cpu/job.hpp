@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/driver.hpp"
 #include "common/fail.hpp"
 #include "common/span.hpp"
 
@@ -23,7 +24,7 @@ struct Job {
     [[nodiscard]] Span& span() const { return Span::reportingTo(grid.faults); }
 };
 
-// The cpu and check backends each define the following and noteForeignMemory, and share the rest of this driver.
+// The cpu and check backends each define the following, createStream and createTape, and share the rest of this driver.
 
 /// Runs the job's blocks, and returns when they have ended.
 void runBlocks(Job& job);
@@ -33,7 +34,7 @@ unsigned coreCount();
 void leaveKernel();
 
 /// Aligned to 256 bytes, or null if there is no room.
-void* obtainPlain(std::size_t bytes);
+void* obtainPlain(MemoryBlock const& wanted);
 void releasePlain(void* data, std::size_t bytes);
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::cpu

@@ -1,6 +1,7 @@
 #include "common/allocations.hpp"
 #include "common/devices.hpp"
 #include "common/fail.hpp"
+#include "common/watching.hpp"
 #include "cpu/job.hpp"
 
 #include <algorithm>
@@ -57,7 +58,7 @@ std::size_t holdingBudget() { return std::size_t{512} << 20; }
 void* obtainSharedPage(int /*device*/, std::size_t bytes) { return ::operator new(bytes); }
 
 void* obtainMemory(MemoryBlock const& wanted, Stream* /*stream*/) {
-    return wanted.kind == MemoryKind::shareable ? obtainShareable(wanted.bytes) : cpu::obtainPlain(wanted.bytes);
+    return wanted.kind == MemoryKind::shareable ? obtainShareable(wanted.bytes) : cpu::obtainPlain(wanted);
 }
 
 void releaseMemory(MemoryBlock const& block, Stream* /*stream*/) {

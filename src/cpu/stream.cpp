@@ -1,4 +1,5 @@
-#include "common/driver.hpp"
+#include "cpu/stream.hpp"
+
 #include "common/fail.hpp"
 #include "cpu/kernelCalls.hpp"
 #include "cpu/taskThread.hpp"
@@ -23,15 +24,7 @@ std::shared_ptr<void> copyOf(Arguments arguments) {
 /// Turns work into steps, which a live stream runs and a tape keeps.
 class StepStream : public Stream {
 public:
-    void launch(Launch const& launch) override {
-        push([grid = launch.grid, &kernel = launch.kernel, cooperative = launch.shape.cooperative,
-              body = copyOf(launch.arguments), label = textOf(launch.shape.label)] {
-            std::vector<std::uint32_t> barrier(cooperative ? gridBarrierWords : 0);
-            Job job{grid, kernel, label, body.get(), propertiesOf(0).warpSize};
-            if (cooperative) job.grid.barrier = barrier.data();
-            kernel.calls->runBlocks(job);
-        });
-    }
+    void launch(Launch const& launch) override { push(stepOf(launch)); }
     void copy(CopyPlan const& plan) override {
         push([plan] { plan.runOnHost(); });
     }
@@ -105,17 +98,25 @@ private:
 };
 
 } // namespace
-} // namespace cpu
 
-std::shared_ptr<Stream> createStream(int /*device*/, Priority /*priority*/) {
-    return std::make_shared<cpu::HostStream>();
+Step stepOf(Launch const& launch) {
+    return [grid = launch.grid, &kernel = launch.kernel, cooperative = launch.shape.cooperative,
+            body = copyOf(launch.arguments), label = textOf(launch.shape.label)] {
+        std::vector<std::uint32_t> barrier(cooperative ? gridBarrierWords : 0);
+        Job job{grid, kernel, label, body.get(), propertiesOf(0).warpSize};
+        if (cooperative) job.grid.barrier = barrier.data();
+        kernel.calls->runBlocks(job);
+    };
 }
+
+std::shared_ptr<Stream> createHostStream() { return std::make_shared<HostStream>(); }
+std::unique_ptr<Tape> createHostTape() { return std::make_unique<HostTape>(); }
+
+} // namespace cpu
 
 std::shared_ptr<Stream> adoptStream(int device, void* native) {
     if (native != nullptr) fail("Queue::adopt: the CPU has no native streams, so the handle must be null");
     return createStream(device, Priority::normal);
 }
-
-std::unique_ptr<Tape> createTape(int /*device*/) { return std::make_unique<cpu::HostTape>(); }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

@@ -117,8 +117,6 @@ void* obtainSharedPage(int device, std::size_t bytes) {
     return page;
 }
 
-void noteForeignMemory(void const* /*data*/, std::size_t /*bytes*/, bool /*inUse*/) {}
-
 std::size_t freeBytes(int device) {
     gpu::Housekeeping const housekeeping{device};
     std::size_t free = 0, total = 0;

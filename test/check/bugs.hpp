@@ -2,11 +2,12 @@
 
 #include <cria/cria.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
-// Small kernels with one bug each. `fixed` turns a kernel into its corrected twin, and `// <` marks the lines that
-// the finding must name.
+// Small kernels and programs with one bug each. `fixed` turns one into its corrected twin, and `// <` marks the lines
+// that the finding must name.
 namespace bugs {
 
 using namespace cria;
@@ -18,23 +19,15 @@ struct Memory {
     int *data, *out, *flags, *freed, *host;
 };
 
+struct Queues {
+    onHost::Queue first{onHost::Device{}}, second{onHost::Device{}};
+};
+
 struct Bug {
     std::string name, kind, file;
     int line;
-    ThreadSpec spec;
-    void (*enqueue)(onHost::Queue const& queue, ThreadSpec const& spec, Memory memory, bool fixed);
-
-    /// Throws what the wait throws.
-    void run(onHost::Queue const& queue, bool fixed) const {
-        std::vector<int> zeros(Memory::size);
-        auto const data = onHost::upload(queue, zeros);
-        auto const out = onHost::upload(queue, zeros);
-        auto const flags = onHost::upload(queue, zeros);
-        int* const freed = onHost::upload(queue, zeros).data();
-        queue.wait();
-        enqueue(queue, spec, {data.data(), out.data(), flags.data(), freed, zeros.data()}, fixed);
-        queue.wait();
-    }
+    /// It may throw what a wait throws, and may leave work in the queues.
+    std::function<void(Queues const&, bool fixed)> run;
 };
 
 inline std::vector<Bug>& all() {
@@ -67,11 +60,18 @@ struct Kernel {
 
 template <class Buggy, class Twin>
 bool add(char const* name, char const* kind, char const* file, int line, ThreadSpec const& shape) {
-    auto const enqueue = [](onHost::Queue const& queue, ThreadSpec const& spec, Memory memory, bool fixed) {
-        if (fixed) queue.enqueue(spec, Kernel<Twin>{}, memory);
-        else queue.enqueue(spec, Kernel<Buggy>{}, memory);
+    auto const run = [shape](Queues const& queues, bool fixed) {
+        onHost::Queue const& queue = queues.first;
+        std::vector<int> zeros(Memory::size);
+        auto const data = onHost::upload(queue, zeros);
+        auto const out = onHost::upload(queue, zeros);
+        auto const flags = onHost::upload(queue, zeros);
+        Memory const memory{data.data(), out.data(), flags.data(), onHost::upload(queue, zeros).data(), zeros.data()};
+        if (fixed) queue.enqueue(shape, Kernel<Twin>{}, memory);
+        else queue.enqueue(shape, Kernel<Buggy>{}, memory);
+        queue.wait();
     };
-    all().push_back({name, kind, file, line, shape, enqueue});
+    all().push_back({name, kind, file, line, run});
     return true;
 }
 

@@ -26,7 +26,7 @@ std::string findingsOf(Action action) {
     try {
         action();
     } catch (Error const& error) {
-        return error.what();
+        return error.what() + std::string{"\n"};
     }
     return "";
 }
@@ -34,8 +34,12 @@ std::string findingsOf(Action action) {
 inline std::set<std::string> kindsIn(std::string const& text) {
     std::set<std::string> kinds;
     std::istringstream lines{text};
-    for (std::string line; std::getline(lines, line);)
-        if (line.starts_with("cria: ")) kinds.insert(line.substr(6, line.find(" in kernel ") - 6));
+    for (std::string line; std::getline(lines, line);) {
+        if (!line.starts_with("cria: ")) continue;
+        std::size_t const end = std::min(line.find(" in "), line.find(" between "));
+        kinds.insert(line.starts_with("cria: device") ? "device memory on the host"
+                                                      : line.substr(6, std::min(end, line.find(" on the host")) - 6));
+    }
     return kinds;
 }
 

@@ -12,8 +12,7 @@ std::vector<std::string> markedPlaces(bugs::Bug const& bug) {
     std::ifstream source{bug.file};
     int number = 1;
     for (std::string line; std::getline(source, line) && (number <= bug.line || line != "}"); ++number)
-        if (number > bug.line && line.ends_with("// <"))
-            places.push_back(bug.file + ":" + std::to_string(number) + "\n");
+        if (number > bug.line && line.ends_with("// <")) places.push_back(bug.file + ":" + std::to_string(number));
     return places;
 }
 
@@ -23,13 +22,18 @@ TEST_P(Bug, IsFoundAtItsLinesAndItsTwinIsNot) {
     bugs::Bug const& bug = bugs::all()[GetParam()];
     auto const places = markedPlaces(bug);
     ASSERT_FALSE(places.empty());
-    Queue const queue{onHost::Device{}};
+    bugs::Queues const queues;
+    auto const findingsWith = [&](bool fixed) {
+        std::string const early = findingsOf([&] { bug.run(queues, fixed); });
+        return early + findingsOf([&] { queues.first.wait(); }) + findingsOf([&] { queues.second.wait(); });
+    };
     for (unsigned seed = 0; seed < 5; ++seed) {
         Setting const setting{"CRIA_SEED", std::to_string(seed)};
-        std::string const text = findingsOf([&] { bug.run(queue, false); });
+        std::string const text = findingsWith(false);
         EXPECT_EQ(kindsIn(text), std::set{bug.kind}) << text;
-        for (std::string const& place : places) EXPECT_NE(text.find(place), std::string::npos) << place << text;
-        EXPECT_EQ(findingsOf([&] { bug.run(queue, true); }), "");
+        for (std::string const& place : places)
+            EXPECT_NE(std::min(text.find(place + "\n"), text.find(place + ",")), std::string::npos) << place << text;
+        EXPECT_EQ(findingsWith(true), "");
     }
 }
 

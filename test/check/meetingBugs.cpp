@@ -18,6 +18,14 @@ BUG(BarrierInEachBranch, "divergent barrier", .threads = 128) {
     }
 }
 
+BUG(TwoBarriersOnOneLine, "divergent barrier", .threads = 128) {
+    fixed || t < 64 ? sync(acc, scope::block) : sync(acc, scope::block); // <
+}
+
+BUG(TwoShufflesOnOneLine, "divergent warp", .threads = 32) {
+    out[t] = fixed || t < 16 ? warp::shfl(acc, t, 0) : warp::shfl(acc, -t, 0); // <
+}
+
 BUG(BarrierInRaggedLoop, "divergent barrier", .threads = 64) {
     for (int i = t; i < (fixed ? 128 : 100); i += 64) {
         if (i < 100) out[i] = i;

@@ -1,5 +1,6 @@
 #include "findings.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <optional>
@@ -119,9 +120,35 @@ Graph happensBefore(Program const& program, Trace const& trace) {
     return before;
 }
 
+/// A plain store may reset a counter if it comes after the last update, and that ends a release sequence. Then all that
+/// comes after the store comes after the counter's atomic writes.
+void orderResets(Program const& program, Trace const& trace, Graph& before) {
+    auto const releases = [&](unsigned write) {
+        for (unsigned i = 0; i < write; ++i)
+            if (program[i].op == Op::fence && program[i].actor == program[write].actor && program[i].releases)
+                return true;
+        return program[write].releases;
+    };
+    for (unsigned at = 0; at < trace.count; ++at) {
+        unsigned const store = trace.steps[at];
+        if (program[store].op != Op::write) continue;
+        std::vector<unsigned> earlier; // the last one first
+        for (unsigned back = at; back-- > 0;)
+            if (Step const& step = program[trace.steps[back]]; writes(step) && step.cell == program[store].cell)
+                earlier.push_back(trace.steps[back]);
+        if (earlier.empty() || program[earlier[0]].op != Op::add || !before[earlier[0]][store]) continue;
+        auto const head =
+            std::ranges::find_if(earlier, [&](unsigned i) { return program[i].op != Op::add || releases(i); });
+        if (head == earlier.end() || program[*head].op == Op::write || !releases(*head)) continue;
+        for (unsigned const write : earlier)
+            if (isAtomic(program[write])) (before[write] |= before[store]).set(store);
+    }
+}
+
 /// The later step of some pair that races.
 std::optional<unsigned> findRace(Program const& program, Trace const& trace) {
-    Graph const before = happensBefore(program, trace);
+    Graph before = happensBefore(program, trace);
+    orderResets(program, trace, before);
     for (unsigned b = 0; b < program.size(); ++b) {
         for (unsigned a = 0; a < b; ++a) {
             Step const& x = program[a];

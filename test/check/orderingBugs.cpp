@@ -90,11 +90,22 @@ BUG(OverlappingBytes, "data race", .threads = 64) {
 }
 
 BUG(OverlappingMemcpy, "data race", .threads = 8) {
-    std::memcpy(out + t * (fixed ? 7 : 6), data, 7 * sizeof(int)); // <
+    int const own[7] = {t + 1};
+    std::memcpy(out + t * (fixed ? 7 : 6), own, 7 * sizeof(int)); // <
 }
 
-BUG(MemsetByEveryThread, "data race", .threads = 8) {
+BUG(MemsetByEveryThread, "data race (same value)", .threads = 8) {
     if (!fixed || t == 0) std::memset(out, 0, 40); // <
+}
+
+BUG(EveryThreadSetsAFlag, "data race (same value)", .blocks = 2, .threads = 64) {
+    if (fixed) atomicStore(acc, flags, 1);
+    else flags[0] = 1; // <
+}
+
+BUG(OneThreadSetsAnotherValue, "data race", .blocks = 2, .threads = 64) {
+    if (fixed) atomicStore(acc, flags, t == 40 ? 2 : 1);
+    else flags[0] = t == 40 ? 2 : 1; // <
 }
 
 BUG(RelaxedFlag, "data race", .blocks = 2, .cooperative = true) {

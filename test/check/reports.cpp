@@ -16,8 +16,74 @@ DEVICE_TEST(Finding, NamesTheKernelBothThreadsAndTheScopeThatWouldDo) {
     EXPECT_EQ(errorsIn(queue, ThreadSpec{.threads = 100}, NarrowAdd{}), 100U);
 }
 
+DEVICE_TEST(Finding, NamesALoopsIndicesAndTheBuffersElement) {
+    std::string const allocation = "allocated at " __FILE__ ":" + std::to_string(__LINE__ + 1);
+    auto const grid = onHost::alloc<double>(queue, Vec{300, 200});
+    View<double, 2> const cells = grid;
+    algo::forEach(queue, "shift", IndexBox{Vec{-5, 0}, Vec{295, 200}},
+                  [=](int y, int x) { cells(y == 100 && x == 7 ? 104 : y + 5, x) = y; });
+    EXPECT_ERROR(queue.wait(), "data race in kernel shift", "index (99, 7) writes", "index (100, 7) writes",
+                 "element (104, 7) of the buffer of 300 x 200", allocation);
+    algo::forEach(queue, 3, [=](int i) { cells.data()[1 - i] = 0; });
+    EXPECT_ERROR(queue.wait(), "out of bounds in kernel " __FILE__, "index 2 writes", "element -1 of", allocation);
+}
+
+DEVICE_TEST(Finding, BetweenQueuesNamesBothSidesAndTheMissingEdge) {
+    auto const cells = onHost::allocPinned<int>(queue.device(), 8);
+    Queue const other{queue.device()};
+    onHost::fill(queue, cells, 0);
+    queue.record().wait();
+    algo::forEach(queue, "produce", 8, [view = cells.view()](int i) { view[i] = 1; });
+    onHost::fill(other, cells.subView({5}, {1}), 0);
+    std::string const text = findingsOf([&] { queue.wait(); }) + findingsOf([&] { other.wait(); });
+    EXPECT_ERROR(throw Error{text}, "data race between kernel produce and a fill", "element 5 of",
+                 "Nothing makes queue ", "later.waitFor(earlier.record())");
+}
+
+// Blocks and times share a slot's bits, so here a block's later steps do not fit.
+DEVICE_TEST(Finding, IsMadeLateInOneOfManyBlocks) {
+    for (bool const ordered : {true, false}) {
+        auto const late = [=](Acc const& acc, View<unsigned> cells) {
+            if (acc.blockIndex() != 5) return;
+            for (int step = 0; step < 5000; ++step) onAcc::sync(acc, scope::block);
+            cells[acc.threadIndex()] = 1;
+            if (ordered) onAcc::sync(acc, scope::block);
+            cells[2 + acc.threadIndex()] = cells[1 - acc.threadIndex()];
+        };
+        EXPECT_EQ(kindsIn(findingsOf(
+                      [&] { after(queue, ThreadSpec{.blocks = 70'000, .threads = 2}, std::vector(4, 0U), late); })),
+                  ordered ? std::set<std::string>{} : std::set<std::string>{"data race"});
+    }
+}
+
+// A buffer drops the pasts that no word has any more, and uses their numbers again.
+DEVICE_TEST(Finding, IsMadeAfterManyLaunches) {
+    auto const cells = filled(queue, 64, 0);
+    View<int> const view = cells;
+    Queue const other = queue.branch();
+    algo::forEach(other, "early", 1, [=](int) { view[63] = 1; });
+    for (int round = 0; round < 2000; ++round) algo::forEach(queue, round % 63, [=](int i) { view[i] += view[62]; });
+    EXPECT_NO_THROW(queue.wait());
+    algo::forEach(queue, "late", 64, [=](int i) { ++view[i]; });
+    EXPECT_ERROR(queue.wait(), "data race between kernel early and kernel late", "element 63");
+}
+
+// check's own loops take one index in each thread, so nothing else runs this without a GPU.
+DEVICE_TEST(ForEach, WithSeveralIndicesInEachThreadVisitsEachOnce) {
+    auto const visitAll = [&]<std::size_t Dim>(Vec<Dim> extents) {
+        auto const visits = filled(queue, extents, 0);
+        View<int, Dim> const view = visits;
+        detail::host::enqueueTiles<4>(queue, {}, detail::loops::Box<Dim, std::size_t>{{}, extents},
+                                      [=](auto... i) { ++view(i...); });
+        EXPECT_TRUE(onHost::download(queue, visits) == std::vector(visits.size(), 1)) << Dim;
+    };
+    visitAll(Vec<1>{70'001});
+    visitAll(Vec<2>{523, 131});
+    visitAll(Vec<4>{3, 103, 7, 33});
+}
+
 [[noreturn]] void exitWithoutWaiting(Queue const& queue) {
-    auto const cell = onHost::alloc<unsigned>(queue, 1);
+    auto const cell = filled(queue, 1, 0U);
     for (int i = 0; i < 3; ++i) queue.enqueue(ThreadSpec{.blocks = 50}, NarrowAdd{}, cell);
     std::exit(0);
 }
@@ -26,6 +92,26 @@ DEVICE_TEST(Finding, IsPrintedOnceAndFailsAProgramThatNeverWaits) {
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     EXPECT_EXIT(exitWithoutWaiting(queue), testing::ExitedWithCode(1),
                 "^cria: scope too narrow[^\n]*\n(  [^\n]*\n)+cria: no wait");
+}
+
+template <class Thrown>
+[[noreturn]] void raceAfterAThrow(Queue const& queue, Thrown thrown) {
+    queue.enqueueHost([=] { throw thrown; });
+    queue.enqueue(ThreadSpec{.blocks = 2}, NarrowAdd{}, filled(queue, 1, 0U));
+    try {
+        queue.wait();
+    } catch (std::runtime_error const& error) {
+        std::exit(std::string{error.what()}.find("scope too narrow") == std::string::npos ? 0 : 3);
+    } catch (...) {
+        std::exit(0);
+    }
+    std::abort();
+}
+
+DEVICE_TEST(Finding, IsNotLostBehindAHostFunctionsException) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(raceAfterAThrow(queue, std::runtime_error{"first"}), testing::ExitedWithCode(3), "scope too narrow");
+    EXPECT_EXIT(raceAfterAThrow(queue, 42), testing::ExitedWithCode(1), "scope too narrow.*no wait threw");
 }
 
 [[noreturn]] void startABarrierTwice(Queue const& queue, bool invalidates) {

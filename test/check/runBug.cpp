@@ -2,14 +2,17 @@
 
 #include <cstdio>
 
-// Runs one buggy kernel or its twin on any backend. With no argument it lists them, each with its kind.
+// Runs one bug or its twin on any backend. With no argument it lists them, each with its kind.
 int main(int argc, char** argv) try {
     std::vector<std::string> const arguments{argv + 1, argv + argc};
     for (bugs::Bug const& bug : bugs::all()) {
         if (arguments.empty()) {
             std::printf("%s %s\n", bug.name.c_str(), bug.kind.c_str());
         } else if (arguments == std::vector{bug.name} || arguments == std::vector<std::string>{bug.name, "fixed"}) {
-            bug.run(cria::onHost::Queue{cria::onHost::Device{}}, arguments.size() == 2);
+            bugs::Queues const queues;
+            bug.run(queues, arguments.size() == 2);
+            queues.first.wait();
+            queues.second.wait();
             return 0;
         }
     }

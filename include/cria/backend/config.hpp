@@ -30,8 +30,7 @@ struct ihipStream_t;
 #define CRIA_DETAIL_COMPILES_KERNELS 1
 #define CRIA_DETAIL_BACKEND_PARTS "cria/backend/check/parts.hpp"
 #define CRIA_DETAIL_BACKEND_PRIMITIVES "cria/backend/check/primitives.hpp"
-// A GPU's shapes, so that the same threads touch the same elements.
-#define CRIA_DETAIL_BACKEND_TUNING "cria/backend/tuningTable.hpp"
+#define CRIA_DETAIL_BACKEND_TUNING "cria/backend/check/tuningTable.hpp"
 #else
 #define CRIA_BACKEND_NAMESPACE onCpu
 #define CRIA_DETAIL_BACKEND_NAME "cpu"

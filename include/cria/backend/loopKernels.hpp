@@ -38,6 +38,7 @@ struct TileLoop {
     static constexpr std::size_t axes = Dim < 3 ? Dim : 3;
     /// The dimension along which a thread takes its items.
     static constexpr std::size_t walked = Dim - axes;
+    static constexpr std::uint32_t step = Dim == 1 ? maxThreads : 1;
 
     struct Merged {
         BlockDivider divider;
@@ -67,9 +68,9 @@ struct TileLoop {
         (*this)(acc, place.grid.blockAxes.locate<3>(place.block), place.grid.threadAxes.locate<3>(acc.threadIndex()));
     }
 
-    CRIA_DETAIL_ACC void operator()(Acc const& acc, Vec<3, std::uint32_t> block, Vec<3, std::uint32_t> thread) const {
-        constexpr std::uint32_t step = Dim == 1 ? maxThreads : 1;
-        std::uint32_t const own = Items == 1 ? 1 : items;
+    /// Of a thread's first index from `lower`. The thread takes `own` indices.
+    [[nodiscard]] CRIA_DETAIL_ACC Vec<Dim, std::uint32_t>
+    offsetOf(Vec<3, std::uint32_t> block, Vec<3, std::uint32_t> thread, std::uint32_t own) const {
         Vec<Dim, std::uint32_t> offset;
         CRIA_UNROLL()
         for (std::size_t axis = 0; axis < axes; ++axis)
@@ -82,7 +83,19 @@ struct TileLoop {
             }
         }
         offset[walked] = Dim == 1 ? block[2] * own * step + thread[2] : offset[walked] * own;
+        return offset;
+    }
 
+    /// For a finding.
+    [[nodiscard]] CRIA_DETAIL_ACC Vec<Dim, Idx> firstIndexOf(Grid const& grid, std::uint32_t block,
+                                                             std::uint32_t thread) const {
+        return lower +
+               Vec<Dim, Idx>{offsetOf(grid.blockAxes.locate<3>(block), grid.threadAxes.locate<3>(thread), items)};
+    }
+
+    CRIA_DETAIL_ACC void operator()(Acc const& acc, Vec<3, std::uint32_t> block, Vec<3, std::uint32_t> thread) const {
+        std::uint32_t const own = Items == 1 ? 1 : items;
+        Vec<Dim, std::uint32_t> const offset = offsetOf(block, thread, own);
         bool inside = true;
         CRIA_UNROLL()
         for (std::size_t d = 0; d < Dim; ++d) inside &= offset[d] < extents[d];

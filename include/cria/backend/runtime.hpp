@@ -93,6 +93,9 @@ struct KernelInfo {
     std::uint32_t kernelBytes;
     /// If not null, an entry with as many bytes of shared memory as the device's compiler gave the kernel object.
     void const* yardstick = nullptr;
+    /// On the CPU, for a loop: calls take(context, coordinate) with each coordinate of a thread's index.
+    void (*indexOf)(void const* kernel, Grid const& grid, std::uint32_t block, std::uint32_t thread, void* context,
+                    void (*take)(void*, long long)) = nullptr;
     KernelCalls const* calls = &kernelCalls;
     void* cache = nullptr; ///< the runtime's
 };

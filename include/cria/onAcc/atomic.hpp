@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/backend/notes.hpp>
 #include <cria/core/complex.hpp>
 #include <cria/onAcc/detail/atomicRules.hpp>
 #include <cria/onAcc/detail/strategy.hpp>
@@ -49,6 +50,9 @@ CRIA_DETAIL_ACC auto atomic(Acc const& acc, Cell* pointer, Values... values) {
             if constexpr (std::is_same_v<typename Global::TargetType, CurrentTarget>) requirePossible<Global>();
             return *pointer;
         } else {
+            constexpr bool folds = isOneOf<Op, operation::Add, operation::Sub> || isExtreme<Op> || isBitwise<Op>;
+            runtime::noteAtomic<Op, T, folds && !isPack<T> && isRelaxed<typename Tags::Order> && !Tags::contended>(
+                cell);
             return bitCast<T>(atomics::runWhereItLies<Global, Tags>(acc, cell, operandOf<Op, T, Rep>(values)...));
         }
     }

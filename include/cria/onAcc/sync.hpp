@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/backend/notes.hpp>
 #include <cria/onAcc/detail/gridBarrier.hpp>
 
 namespace cria {
@@ -14,7 +15,7 @@ namespace onAcc::inline CRIA_BACKEND_NAMESPACE {
 
 /// Every thread of the scope must call it. It orders memory among them. Device scope needs a cooperative launch.
 template <class Scope>
-CRIA_DETAIL_ACC void sync(Acc const& acc, Scope /*scope*/) {
+CRIA_DETAIL_ACC void sync(detail::runtime::AccAtCall acc, Scope /*scope*/) {
     if constexpr (std::is_same_v<Scope, scope::Warp>) {
         detail::barriers::WholeRow<Scope>::sync(acc, detail::tables::allLanes());
     } else if constexpr (detail::barriers::WholeRow<Scope>::available) {
@@ -30,20 +31,20 @@ CRIA_DETAIL_ACC void sync(Acc const& acc, Scope /*scope*/) {
 }
 
 /// A barrier for some of a warp's lanes.
-CRIA_DETAIL_ACC void sync(Acc const& acc, scope::Warp /*scope*/, LaneMask lanes) {
+CRIA_DETAIL_ACC void sync(detail::runtime::AccAtCall acc, scope::Warp /*scope*/, LaneMask lanes) {
     detail::barriers::WholeRow<scope::Warp>::sync(acc, lanes);
 }
 
 /// A block barrier that gives the number of threads whose predicate holds.
-CRIA_DETAIL_ACC unsigned syncCount(Acc const& acc, bool predicate) {
+CRIA_DETAIL_ACC unsigned syncCount(detail::runtime::AccAtCall acc, bool predicate) {
     return detail::barriers::WholeRow<scope::Block>::count(acc, predicate);
 }
 /// A block barrier that says whether every thread's predicate holds.
-CRIA_DETAIL_ACC bool syncAnd(Acc const& acc, bool predicate) {
+CRIA_DETAIL_ACC bool syncAnd(detail::runtime::AccAtCall acc, bool predicate) {
     return detail::barriers::WholeRow<scope::Block>::all(acc, predicate);
 }
 /// A block barrier that says whether some thread's predicate holds.
-CRIA_DETAIL_ACC bool syncOr(Acc const& acc, bool predicate) {
+CRIA_DETAIL_ACC bool syncOr(detail::runtime::AccAtCall acc, bool predicate) {
     return detail::barriers::WholeRow<scope::Block>::any(acc, predicate);
 }
 

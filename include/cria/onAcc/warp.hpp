@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/backend/notes.hpp>
 #include <cria/onAcc/detail/ladder.hpp>
 
 namespace cria {
@@ -31,23 +32,24 @@ CRIA_DETAIL_ACC void regroup() {}
 namespace onAcc::inline CRIA_BACKEND_NAMESPACE::warp {
 
 /// The lanes whose predicate holds.
-CRIA_DETAIL_ACC LaneMask ballot(Acc const& acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
+CRIA_DETAIL_ACC LaneMask ballot(detail::runtime::AccAtCall acc, bool predicate,
+                                LaneMask lanes = detail::tables::allLanes()) {
     return detail::backend::ballot(acc, lanes, predicate);
 }
 
 /// Whether some lane's predicate holds.
-CRIA_DETAIL_ACC bool any(Acc const& acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
+CRIA_DETAIL_ACC bool any(detail::runtime::AccAtCall acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
     return static_cast<bool>(ballot(acc, predicate, lanes));
 }
 
 /// Whether every lane's predicate holds.
-CRIA_DETAIL_ACC bool all(Acc const& acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
+CRIA_DETAIL_ACC bool all(detail::runtime::AccAtCall acc, bool predicate, LaneMask lanes = detail::tables::allLanes()) {
     return !any(acc, !predicate, lanes);
 }
 
 /// The lanes whose value has the same bits as the caller's.
 template <class T>
-CRIA_DETAIL_ACC LaneMask match(Acc const& acc, T value, LaneMask lanes = detail::tables::allLanes()) {
+CRIA_DETAIL_ACC LaneMask match(detail::runtime::AccAtCall acc, T value, LaneMask lanes = detail::tables::allLanes()) {
     if constexpr (sizeof(T) == 8) {
         return detail::warps::matchWord(acc, lanes, detail::bitCast<std::uint64_t>(value));
     } else {
@@ -60,25 +62,25 @@ CRIA_DETAIL_ACC LaneMask match(Acc const& acc, T value, LaneMask lanes = detail:
 
 /// The value of lane `source`, or the caller's own if that is absent.
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shfl(Acc const& acc, T value, unsigned source, Mask... lanes) {
+CRIA_DETAIL_ACC T shfl(detail::runtime::AccAtCall acc, T value, unsigned source, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::index>(acc, value, source, lanes...);
 }
 
 /// As shfl, from the lane `distance` below.
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shflUp(Acc const& acc, T value, unsigned distance, Mask... lanes) {
+CRIA_DETAIL_ACC T shflUp(detail::runtime::AccAtCall acc, T value, unsigned distance, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::up>(acc, value, distance, lanes...);
 }
 
 /// As shfl, from the lane `distance` above.
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shflDown(Acc const& acc, T value, unsigned distance, Mask... lanes) {
+CRIA_DETAIL_ACC T shflDown(detail::runtime::AccAtCall acc, T value, unsigned distance, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::down>(acc, value, distance, lanes...);
 }
 
 /// As shfl, from the lane whose number differs from the caller's in `bits`.
 template <class T, class... Mask>
-CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes) {
+CRIA_DETAIL_ACC T shflXor(detail::runtime::AccAtCall acc, T value, unsigned bits, Mask... lanes) {
     return detail::warps::shuffle<detail::tables::Shuffle::butterfly>(acc, value, bits, lanes...);
 }
 
@@ -86,27 +88,28 @@ CRIA_DETAIL_ACC T shflXor(Acc const& acc, T value, unsigned bits, Mask... lanes)
 
 /// The values of the lanes up to the caller's own, combined.
 template <class T, class Op = operation::Add>
-CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op = {}) {
+CRIA_DETAIL_ACC T inclusiveScan(detail::runtime::AccAtCall acc, T value, Op op = {}) {
     detail::warps::regroup<Op>();
     return detail::warps::scanWarp(acc, value, op);
 }
 
 /// The same among `lanes`, all of which must call it.
 template <class T, class Op>
-CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Op op, LaneMask lanes) {
+CRIA_DETAIL_ACC T inclusiveScan(detail::runtime::AccAtCall acc, T value, Op op, LaneMask lanes) {
     detail::warps::regroup<Op>();
     return detail::warps::scanPeers(acc, lanes, detail::warps::wordOf(lanes), value, op).upToOwn;
 }
 
 /// The same among `lanes`, with Add.
 template <class T, detail::warps::IsLaneMask Mask>
-CRIA_DETAIL_ACC T inclusiveScan(Acc const& acc, T value, Mask lanes) {
+CRIA_DETAIL_ACC T inclusiveScan(detail::runtime::AccAtCall acc, T value, Mask lanes) {
     return warp::inclusiveScan(acc, value, operation::Add{}, lanes);
 }
 
 /// `init` and the values of the lanes below the caller's, combined.
 template <class T, class Op = operation::Add, class... Mask>
-CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Op op = {}, Mask... lanes) {
+CRIA_DETAIL_ACC T exclusiveScan(detail::runtime::AccAtCall acc, T value, std::type_identity_t<T> init, Op op = {},
+                                Mask... lanes) {
     detail::warps::regroup<Op>();
     if constexpr (sizeof...(Mask) == 0) {
         T const before = warp::shflUp(acc, detail::warps::scanWarp(acc, value, op), 1);
@@ -119,13 +122,13 @@ CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T>
 
 /// The same among `lanes`, with Add.
 template <class T, detail::warps::IsLaneMask Mask>
-CRIA_DETAIL_ACC T exclusiveScan(Acc const& acc, T value, std::type_identity_t<T> init, Mask lanes) {
+CRIA_DETAIL_ACC T exclusiveScan(detail::runtime::AccAtCall acc, T value, std::type_identity_t<T> init, Mask lanes) {
     return warp::exclusiveScan(acc, value, init, operation::Add{}, lanes);
 }
 
 /// The values of all lanes, combined. Every lane gets the result.
 template <class T, class Op = operation::Add>
-CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op = {}) {
+CRIA_DETAIL_ACC T reduce(detail::runtime::AccAtCall acc, T value, Op op = {}) {
     detail::warps::regroup<Op>();
     if constexpr (detail::isEach<Op>) {
         op.detailParts.forEach([&](auto const& part, auto& member)
@@ -139,7 +142,7 @@ CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op = {}) {
 
 /// The same among `lanes`, all of which must call it.
 template <class T, class Op>
-CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
+CRIA_DETAIL_ACC T reduce(detail::runtime::AccAtCall acc, T value, Op op, LaneMask lanes) {
     detail::warps::regroup<Op>();
     if constexpr (detail::warps::ReduceRow<Op, T>::available)
         return detail::warps::ReduceRow<Op, T>::apply(lanes, value);
@@ -150,7 +153,7 @@ CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Op op, LaneMask lanes) {
 
 /// The same among `lanes`, with Add.
 template <class T, detail::warps::IsLaneMask Mask>
-CRIA_DETAIL_ACC T reduce(Acc const& acc, T value, Mask lanes) {
+CRIA_DETAIL_ACC T reduce(detail::runtime::AccAtCall acc, T value, Mask lanes) {
     return warp::reduce(acc, value, operation::Add{}, lanes);
 }
 

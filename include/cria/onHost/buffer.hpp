@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/backend/notes.hpp>
 #include <cria/backend/runtime.hpp>
 #include <cria/core/view.hpp>
 
@@ -29,7 +30,9 @@ public:
     /// Empty. Assigning one lets go of the memory.
     Buffer() = default;
     Buffer(detail::runtime::Handle<detail::runtime::Allocation> const& allocation, Vec<Dim> extents, bool indexable)
-        : allocation_{allocation}, view_{static_cast<T*>(allocation->data), extents}, indexable_{indexable} {}
+        : allocation_{allocation}, view_{static_cast<T*>(allocation->data), extents}, indexable_{indexable} {
+        detail::runtime::noteBuffer(view_.data(), extents);
+    }
 
     /// What a lambda captures. It does not own the memory.
     [[nodiscard]] View<T, Dim> view() const { return view_; }

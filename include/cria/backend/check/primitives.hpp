@@ -2,6 +2,14 @@
 
 #include <cria/backend/check/checker.hpp>
 
+#if defined(__has_feature)
+#define CRIA_DETAIL_HAS_HOOKS __has_feature(thread_sanitizer)
+#endif
+#if !defined(__SANITIZE_THREAD__) && !CRIA_DETAIL_HAS_HOOKS
+#error \
+    "cria: the check backend would see nothing of this file; compile it in a target that links cria::cria, and keep its -fsanitize=thread"
+#endif
+
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::backend {
 
 // As on a GPU, so that the same threads touch the same elements.
@@ -10,6 +18,7 @@ inline constexpr bool sharesWorkContiguously = false;
 template <class Body>
 CRIA_DETAIL_ACC void runThread(Acc const& acc, Body body) {
     check::beginThread(acc, __builtin_frame_address(0));
+    __atomic_signal_fence(__ATOMIC_SEQ_CST); // its hook shows that this code has hooks
     try {
         body.call(acc);
     } catch (...) {

@@ -52,10 +52,25 @@ template <class Body>
     return grid.threads;
 }
 
+template <class Kernel>
+inline constexpr decltype(KernelInfo::indexOf) indexOf = nullptr;
+
+template <class Kernel>
+    requires takesPosition<Kernel>
+inline constexpr decltype(KernelInfo::indexOf) indexOf<Kernel> = [](void const* body, Grid const& grid,
+                                                                    std::uint32_t block, std::uint32_t thread,
+                                                                    void* context, void (*take)(void*, long long)) {
+    auto const index = static_cast<Bundle<Kernel> const*>(body)->first.firstIndexOf(grid, block, thread);
+    for (std::size_t d = 0; d < index.dim; ++d) take(context, static_cast<long long>(index[d]));
+};
+
 template <bool Cover, class Kernel, class... Args>
 KernelInfo& kernelInfo() {
-    static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>),
-                           maxThreadsOf<Kernel>(), sizeof(Bundle<Kernel, Args...>)};
+    static KernelInfo info{.signature = signatureOf<Kernel>(),
+                           .entry = reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>),
+                           .maxThreads = maxThreadsOf<Kernel>(),
+                           .kernelBytes = sizeof(Bundle<Kernel, Args...>),
+                           .indexOf = indexOf<Kernel>};
     return info;
 }
 

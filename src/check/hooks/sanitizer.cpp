@@ -1,15 +1,8 @@
-#include "check/launch.hpp"
+#include "check/hooks/access.hpp"
 
-// What -fsanitize=thread makes a program call. Host code calls these too, and is not followed.
+// What -fsanitize=thread makes a program call.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 namespace {
-
-[[gnu::always_inline]] inline void onAccess(void const* address, std::size_t bytes, Action action,
-                                            void const* returnAddress) {
-    Thread const* const thread = watched;
-    if (thread != nullptr && bytes != 0 && !thread->fiber->holds(address))
-        plainAccess(address, bytes, action, returnAddress);
-}
 
 /// The compiler's own atomics have system scope.
 Ordering orderingFrom(int order) {
@@ -33,11 +26,9 @@ bool onCompareExchange(T* cell, T* expected, T value, int order, void const* ret
 } // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)
-#define CRIA_CALLER __builtin_return_address(0)
-
-#define CRIA_ACCESS_HOOKS(prefix, bytes)                                                                      \
-    void __tsan_##prefix##read##bytes(void* address) { onAccess(address, bytes, Action::read, CRIA_CALLER); } \
-    void __tsan_##prefix##write##bytes(void* address) { onAccess(address, bytes, Action::write, CRIA_CALLER); }
+#define CRIA_ACCESS_HOOKS(prefix, bytes, mark)                                                                      \
+    void __tsan_##prefix##read##bytes(void* address) { onAccess(address, bytes, Action::read, CRIA_CALLER, mark); } \
+    void __tsan_##prefix##write##bytes(void* address) { onAccess(address, bytes, Action::write, CRIA_CALLER, mark); }
 
 #define CRIA_UPDATE_HOOK(bits, T, name, op, operand)                      \
     T __tsan_atomic##bits##_##name(T* cell, T value, int order) {         \
@@ -50,8 +41,10 @@ bool onCompareExchange(T* cell, T* expected, T value, int order, void const* ret
     }
 
 #define CRIA_HOOKS(bytes, bits, T)                                                                                  \
-    CRIA_ACCESS_HOOKS(, bytes)                                                                                      \
-    CRIA_ACCESS_HOOKS(unaligned_, bytes)                                                                            \
+    CRIA_ACCESS_HOOKS(, bytes, 0)                                                                                   \
+    CRIA_ACCESS_HOOKS(unaligned_, bytes, 0)                                                                         \
+    CRIA_ACCESS_HOOKS(volatile_, bytes, volatileScope)                                                              \
+    CRIA_ACCESS_HOOKS(unaligned_volatile_, bytes, volatileScope)                                                    \
     CRIA_UPDATE_HOOK(bits, T, exchange, exchange, value)                                                            \
     CRIA_UPDATE_HOOK(bits, T, fetch_add, add, value)                                                                \
     CRIA_UPDATE_HOOK(bits, T, fetch_sub, add, Wide{0} - value)                                                      \
@@ -69,40 +62,20 @@ bool onCompareExchange(T* cell, T* expected, T value, int order, void const* ret
         return onAtomic(cell, AtomicOp::cas, order, CRIA_CALLER, value, compare);                                   \
     }
 
-// clang calls the hooks for these. With g++ the linker sends the calls here.
-#define CRIA_MEMORY_HOOKS(prefix)                                                                          \
-    void* prefix##memcpy(void* to, void const* from, std::size_t bytes) {                                  \
-        onAccess(from, bytes, Action::read, CRIA_CALLER);                                                  \
-        onAccess(to, bytes, Action::write, CRIA_CALLER);                                                   \
-        return __real_memmove(to, from, bytes);                                                            \
-    }                                                                                                      \
-    [[gnu::alias(#prefix "memcpy")]] void* prefix##memmove(void* to, void const* from, std::size_t bytes); \
-    void* prefix##memset(void* to, int value, std::size_t bytes) {                                         \
-        onAccess(to, bytes, Action::write, CRIA_CALLER);                                                   \
-        return __real_memset(to, value, bytes);                                                            \
-    }
-
 extern "C" {
-
-void* __real_memmove(void* to, void const* from, std::size_t bytes);
-void* __real_memset(void* to, int value, std::size_t bytes);
 
 CRIA_HOOKS(1, 8, std::uint8_t)
 CRIA_HOOKS(2, 16, std::uint16_t)
 CRIA_HOOKS(4, 32, std::uint32_t)
 CRIA_HOOKS(8, 64, std::uint64_t)
 CRIA_HOOKS(16, 128, Wide)
-CRIA_MEMORY_HOOKS(__tsan_)
-CRIA_MEMORY_HOOKS(__wrap_)
-
-void criaDetailLoadReadOnly(void* to, void const* from, std::size_t bytes) {
-    if (watched != nullptr) readOnlyAccess(from, bytes, CRIA_CALLER);
-    __real_memmove(to, from, bytes);
-}
 
 void __tsan_read_range(void* address, std::size_t bytes) { onAccess(address, bytes, Action::read, CRIA_CALLER); }
 void __tsan_write_range(void* address, std::size_t bytes) { onAccess(address, bytes, Action::write, CRIA_CALLER); }
 void __tsan_atomic_thread_fence(int order) { fenceAt(orderingFrom(order), CRIA_CALLER); }
+void __tsan_atomic_signal_fence(int /*order*/) {
+    if (watched != nullptr) watched->launch->hasHooks = true;
+}
 
 // Nothing to follow. A kernel that throws sets the exception's virtual table, in host memory.
 void __tsan_init() {}
@@ -110,7 +83,6 @@ void __tsan_func_entry(void* /*caller*/) {}
 void __tsan_func_exit() {}
 void __tsan_vptr_read(void** /*slot*/) {}
 void __tsan_vptr_update(void** /*slot*/, void* /*table*/) {}
-void __tsan_atomic_signal_fence(int /*order*/) {}
 
 // libstdc++ calls these in std::atomic<std::shared_ptr>, which only host code can use.
 void __tsan_mutex_destroy(void* /*mutex*/, unsigned /*flags*/) {}

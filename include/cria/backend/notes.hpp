@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cria/backend/acc.hpp>
+#include <cria/backend/tables.hpp>
+
+#if defined(CRIA_BACKEND_CHECK) && !defined(__clang__)
+#include <source_location>
+#endif
+
+// What only the check backend wants to know. Elsewhere these notes are nothing.
+namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
+
+/// Whether every GPU makes a compare-and-swap loop of it, in global memory.
+template <class Op, class T>
+inline constexpr bool isAlwaysEmulated =
+    isOneOf<Op, operation::Mul, tables::Update> || (sizeof(T) < 4 && !isBitwise<Op> && !tables::isAccess<Op>) ||
+    (isOneOf<Op, operation::Inc, operation::Dec> && (std::is_signed_v<T> || sizeof(T) != 4));
+
+#if defined(CRIA_BACKEND_CHECK)
+
+namespace check {
+
+struct ElementType {
+    std::size_t bytes = 1;
+    void (*clearPadding)(void* element) = nullptr;
+};
+
+struct AtomicFacts {
+    bool isEmulated, couldCombine;
+};
+
+void describeBuffer(void const* data, ElementType element, std::size_t const* extents, std::size_t dim);
+CRIA_DETAIL_SITE void describeAtomic(void const* cell, AtomicFacts facts);
+void describeCall(unsigned column);
+
+} // namespace check
+
+template <class T, std::size_t Dim>
+void noteBuffer(T const* data, Vec<Dim> const& extents) {
+    check::ElementType element{sizeof(T)};
+    if constexpr (!std::is_scalar_v<T> && !std::has_unique_object_representations_v<T>) {
+#if defined(__clang__)
+        // Any byte may be padding, for all that clang tells.
+        element.clearPadding = [](void* model) { __builtin_memset(model, 0, sizeof(T)); };
+#else
+        element.clearPadding = [](void* model) { __builtin_clear_padding(static_cast<std::remove_cv_t<T>*>(model)); };
+#endif
+    }
+    check::describeBuffer(data, element, &extents.template get<0>(), Dim);
+}
+
+template <class Op, class T, bool CouldCombine>
+CRIA_DETAIL_ACC void noteAtomic(void const* cell) {
+    if constexpr (isAlwaysEmulated<Op, T> || CouldCombine)
+        check::describeAtomic(cell, {isAlwaysEmulated<Op, T>, CouldCombine});
+}
+
+/// The Acc of a call in which threads meet. It notes the call's column, which debug information does not give.
+class AccAtCall {
+public:
+#if defined(__clang__)
+    AccAtCall(Acc const& acc, unsigned column = __builtin_COLUMN()) : acc_{acc} { check::describeCall(column); }
+#else
+    AccAtCall(Acc const& acc, std::source_location call = std::source_location::current()) : acc_{acc} {
+        check::describeCall(call.column());
+    }
+#endif
+    operator Acc const&() const { return acc_; }
+
+private:
+    Acc const& acc_;
+};
+
+#else
+
+template <class T, std::size_t Dim>
+void noteBuffer(T const* /*data*/, Vec<Dim> const& /*extents*/) {}
+
+template <class Op, class T, bool CouldCombine>
+CRIA_DETAIL_ACC void noteAtomic(void const* /*cell*/) {}
+
+using AccAtCall = Acc const&;
+
+#endif
+
+} // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime
