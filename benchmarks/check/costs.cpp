@@ -113,6 +113,7 @@ void print(std::string const& name, double figure, char const* unit, double goal
     std::printf("%-58s %8.2f %-6s", name.c_str(), figure, unit);
     if (goal != 0) std::printf(" goal %4g %s", goal, figure > goal ? "MISS" : "");
     std::puts("");
+    std::fflush(stdout);
 }
 
 template <class T, std::size_t Width, bool ByForEach = false>

@@ -157,7 +157,7 @@ Wide atomicAt(void* cell, std::uint8_t bytes, AtomicOp op, Ordering ordering, Wi
 }
 
 void describeAtomic(void const* cell, AtomicFacts facts) {
-    if (watched == nullptr || !watched->launch->advisor || watched->fiber->holds(cell)) return;
+    if (watched == nullptr || !watched->launch->advisor || watched->owns(cell)) return;
     Unwatched const self;
     Thread const& thread = self.thread;
     auto const address = reinterpret_cast<std::uintptr_t>(cell);

@@ -12,8 +12,6 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
 namespace check {
 namespace {
 
-thread_local Launch* current = nullptr;
-
 void beginBlock(Launch& launch, BlockState& block, std::uint32_t rank) {
     block.rank = rank;
     block.time = block.floor = block.published = 0;
@@ -62,6 +60,7 @@ Launch::Launch(cpu::Job& launched, Actor& queue)
     : job{launched}, actor{queue}, random{std::mt19937_64{settings.seed}()},
       blocks(job.grid.barrier != nullptr ? job.grid.blocks : job.grid.clusterBlocks),
       clocks{blockKey(job.grid.blocks)} {
+    running = this;
     if (Journal::instance().wantsAdvice()) advisor = std::make_unique<Advisor>(job.grid.threads, job.warpSize);
     for (BlockState& block : blocks) {
         block.threads.resize(job.grid.threads);
@@ -81,6 +80,8 @@ Launch::Launch(cpu::Job& launched, Actor& queue)
     clusterStep = random() % clusters;
     while (std::gcd(clusterStep, clusters) != 1) ++clusterStep;
 }
+
+Launch::~Launch() { running = nullptr; }
 
 std::uint32_t Launch::blockIndexOf(std::uint32_t rank) const {
     std::uint32_t const width = job.grid.clusterBlocks;
@@ -128,15 +129,15 @@ void Launch::stop(Finding finding) {
     cpu::Worker::ofThisThread().abandon();
 }
 
-void beginThread(Acc const& acc, void const* frame) {
-    Launch& launch = *current;
-    Place const& place = placeOf(acc);
+void beginThread(std::uint32_t index, std::size_t threadIndex, backend::Context& context, void const* frame) {
+    Launch& launch = *running;
     std::size_t const resident = launch.blocks.size();
-    BlockState& block = launch.blocks[resident == 1 ? 0 : place.block % resident];
-    block.shared = reinterpret_cast<std::uintptr_t>(place.context->shared);
-    Thread& thread = block.threads[place.thread];
-    thread.context = place.context;
-    thread.fiber = &place.context->block->worker().current();
+    BlockState& block = launch.blocks[resident == 1 ? 0 : index % resident];
+    block.shared = reinterpret_cast<std::uintptr_t>(context.shared);
+    Thread& thread = block.threads[threadIndex];
+    thread.context = &context;
+    auto const stack = context.block->worker().current().stack();
+    thread.stack = {reinterpret_cast<std::uintptr_t>(stack.data()), stack.size()};
     thread.frame = frame;
     thread.copies = thread.column = 0;
     thread.polls.count = thread.polls.repeats = 0;
@@ -163,7 +164,6 @@ void stopWatching() noexcept { watched = nullptr; }
 void cpu::runBlocks(Job& job) {
     check::Hidden const hidden;
     check::Launch launch{job, *hidden.thread().acting};
-    check::current = &launch;
     check::run(launch);
 }
 

@@ -19,6 +19,16 @@ struct WatchedRange : Range {
     std::shared_ptr<Buffer> buffer;
 };
 
+/// All that a site's next access is likely to need, in one cache line. Without a range it leads to shared memory.
+struct alignas(64) Route {
+    std::uint64_t site = 0;
+    SiteId id = 0;
+    bool needsValue = false;
+    Range range{};
+    Cell* cells = nullptr;
+    History* history = nullptr;
+};
+
 /// A read of nothing. One that turns out to race is reported as that alone, and has no bytes here.
 struct UninitialisedRead {
     Access access;
@@ -39,6 +49,7 @@ struct Progress {
 /// The checker's state for one launch, which runs on one system thread.
 struct Launch {
     Launch(cpu::Job& launched, Actor& queue);
+    ~Launch();
 
     /// The narrowest scope that includes both threads.
     [[nodiscard]] Level distance(Access const& a, Access const& b) const {
@@ -89,6 +100,7 @@ struct Launch {
     std::map<std::uintptr_t, WatchedRange, std::greater<>> regions;
     std::deque<WatchedRange> grownRegions;
     std::array<WatchedRange*, 64> regionOfSite{};
+    std::array<Route, 256> routes;
     SyncObjects syncObjects;
 
     std::uintptr_t accessed = 0, word = 0;   ///< the present access's address, and that of the word being recorded
@@ -138,13 +150,19 @@ void expectWritten(Thread& thread, void const* address, std::size_t bytes, SiteI
 void touchInLaunch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads);
 /// All three, and races with other actors.
 void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, bool reads);
-void plainAccess(void const* address, std::size_t bytes, Site site);
+/// A plain write ends the release sequences of the cells that it overwrites.
+void endSequences(Thread& thread, void const* address, std::size_t bytes);
 void readOnlyAccess(void const* address, std::size_t bytes, void const* returnAddress);
 SyncObjects& syncObjectsAt(Thread& thread, void const* address);
 inline bool isShared(Thread const& thread, std::uintptr_t address) {
     return address - thread.block->shared < cpu::sharedCapacity;
 }
 Party memoryAt(Thread const& thread, std::uintptr_t address);
+
+// routes.cpp
+void plainAccess(void const* address, std::size_t bytes, Site site);
+template <std::size_t Bytes, bool Writes>
+void plainAccess(void const* address, Site site);
 
 // races.cpp
 void reportRace(Thread& thread, Access const& old, Access const& access);

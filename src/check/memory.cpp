@@ -11,7 +11,7 @@ constexpr std::size_t sharedMargin = 128;
 WatchedRange& addRegion(Launch& launch, Range range, bool hasCells) {
     WatchedRange& region = launch.regions[range.begin];
     static_cast<Range&>(region) = range;
-    if (hasCells) region.cells.emplace(range.bytes);
+    if (hasCells) region.cells.emplace(range.bytes, false);
     return region;
 }
 
@@ -41,7 +41,7 @@ WatchedRange& findRegion(Thread& thread, std::uintptr_t address, std::size_t byt
         WatchedRange& region =
             launch.regions.contains(buffer->begin) ? launch.grownRegions.emplace_back() : launch.regions[buffer->begin];
         static_cast<Range&>(region) = *buffer;
-        region.cells.emplace(buffer->bytes);
+        region.cells.emplace(buffer->bytes, std::uint64_t{launch.job.grid.blocks} * launch.job.grid.threads >= 2048);
         region.buffer = std::move(buffer);
         return region;
     }
@@ -71,37 +71,10 @@ WatchedRange& findRegion(Thread& thread, std::uintptr_t address, std::size_t byt
     return words[word];
 }
 
-/// A plain write ends the release sequences of the cells that it overwrites.
-[[gnu::noinline]] void endSequences(Thread& thread, void const* pointer, std::size_t bytes) {
-    auto& cells = syncObjectsAt(thread, pointer).cells;
-    for (std::size_t byte = 0; byte < bytes && !cells.empty(); ++byte)
-        cells.erase(static_cast<char const*>(pointer) + byte);
-}
-
 [[gnu::always_inline]] inline Access accessOf(Thread const& thread, Site site, SiteId id, unsigned mask) {
     return Access::of(thread.block->rank, site.isCopy() ? thread.copies : thread.block->time, site.writes(),
                       site.isAtomic(), site.isVolatile() ? warpLevel : thread.launch->levelOf(site.scope()), mask,
                       thread.index, site.isCopy(), id);
-}
-
-/// The usual case: one word that has a value or gets one, in shared memory or in the buffer that the site used last.
-[[gnu::always_inline]] inline Cell* familiarCell(Thread& thread, std::uintptr_t address, unsigned mask, Site site,
-                                                 SiteId id) {
-    auto& words = thread.block->sharedWords;
-    if (std::size_t const offset = address - thread.block->shared; offset < cpu::sharedCapacity)
-        return offset / wordBytes < words.size() && words[offset / wordBytes].written == wholeWord
-                   ? &words[offset / wordBytes].cell
-                   : nullptr;
-    auto const& recent = thread.launch->regionOfSite;
-    WatchedRange const* const region = recent[id % recent.size()];
-    if (region == nullptr || !region->buffer || region->begin % wordBytes != 0 ||
-        !region->holds(address / wordBytes * wordBytes, wordBytes))
-        return nullptr;
-    std::size_t const word = (address - region->begin) / wordBytes;
-    History& history = region->buffer->history;
-    if (site.action() == Action::read && region->buffer->isOurs && (history.written(word) & mask) == 0) return nullptr;
-    history.lockAndRecord(thread.launch->actor, word, mask, site);
-    return &(*region->cells)[word];
 }
 
 [[gnu::noinline]] void advise(Thread const& thread, void const* pointer, std::size_t bytes, Site site) {
@@ -140,6 +113,12 @@ SyncObjects& syncObjectsAt(Thread& thread, void const* address) {
                                                                        : thread.launch->syncObjects;
 }
 
+void endSequences(Thread& thread, void const* pointer, std::size_t bytes) {
+    auto& cells = syncObjectsAt(thread, pointer).cells;
+    for (std::size_t byte = 0; byte < bytes && !cells.empty(); ++byte)
+        cells.erase(static_cast<char const*>(pointer) + byte);
+}
+
 Party memoryAt(Thread const& thread, std::uintptr_t address) {
     if (isShared(thread, address))
         return {"the memory is byte", join(address - thread.block->shared, " of shared memory")};
@@ -149,7 +128,7 @@ Party memoryAt(Thread const& thread, std::uintptr_t address) {
 
 Buffer* requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    if (thread.fiber->holds(pointer)) return nullptr;
+    if (thread.owns(pointer)) return nullptr;
     if (!isShared(thread, address)) return regionFor(thread, address, bytes, site).buffer.get();
     forEachWordOf(address - thread.block->shared, bytes,
                   [&](std::size_t word, unsigned mask) { sharedWord(thread, word, mask, address, bytes, site); });
@@ -169,7 +148,7 @@ void expectWritten(Thread& thread, void const* pointer, std::size_t bytes, SiteI
 }
 
 void touchInLaunch(Thread& thread, void const* pointer, std::size_t bytes, SiteId id, bool reads) {
-    if (thread.fiber->holds(pointer)) return;
+    if (thread.owns(pointer)) return;
     Launch& launch = *thread.launch;
     auto const address = launch.accessed = reinterpret_cast<std::uintptr_t>(pointer);
     Site const site = launch.sites[id];
@@ -217,36 +196,9 @@ void readOnlyAccess(void const* pointer, std::size_t bytes, void const* returnAd
     Unwatched const self;
     Thread& thread = self.thread;
     SiteId const site = thread.launch->sites.idOf(returnAddress, Action::read, promisedScope);
-    if (thread.fiber->holds(pointer) || isShared(thread, reinterpret_cast<std::uintptr_t>(pointer)))
+    if (thread.owns(pointer) || isShared(thread, reinterpret_cast<std::uintptr_t>(pointer)))
         refuse(thread, site, Kind::outOfBounds, "A read-only load reaches only global memory. Use a plain one here.");
     touch(thread, pointer, bytes, site, true);
-}
-
-void plainAccess(void const* pointer, std::size_t bytes, Site site) {
-    Unwatched const self;
-    Thread& thread = self.thread;
-    Launch& launch = *thread.launch;
-    SiteId const id = launch.sites.idOf(site);
-    // The thread may be spinning on a volatile flag.
-    if (--launch.progress.accessesLeft == 0) [[unlikely]]
-        preempt(thread, {pointer, 0, id});
-    bool const writes = site.action() == Action::write;
-    if (writes) {
-        thread.wrote = true;
-        launch.actor.overwrites.compare();
-    }
-
-    auto const address = reinterpret_cast<std::uintptr_t>(pointer);
-    std::size_t const first = address % wordBytes;
-    if (first + bytes > wordBytes || launch.advisor) return touch(thread, pointer, bytes, id, !writes);
-    unsigned const mask = ((1U << bytes) - 1) << first;
-    Cell* const cell = familiarCell(thread, address, mask, site, id);
-    if (cell == nullptr) return touch(thread, pointer, bytes, id, !writes);
-    launch.accessed = address;
-    launch.word = address - first;
-    Access const access =
-        Access::of(thread.block->rank, thread.block->time, writes, false, warpLevel, mask, thread.index, false, id);
-    if (launch.shadow.record(*cell, access, thread)) endSequences(thread, pointer, bytes);
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check

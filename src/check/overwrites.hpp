@@ -18,8 +18,9 @@ public:
     /// These bytes of a word are about to be written. Returns false if it no longer matters with what.
     bool watch(Key key, std::uintptr_t word, unsigned mask);
 
+    [[nodiscard]] bool isWatching() const { return !watched_.empty(); }
     void compare() {
-        if (!watched_.empty()) [[unlikely]]
+        if (isWatching()) [[unlikely]]
             compareWatched();
     }
     void report(Findings& findings);

@@ -61,7 +61,7 @@ bool Shadow::isSealed(Access const& access) const {
     return (old.atomic & old.writes & access.writes) != 0 && access.atomic == 0;
 }
 
-bool Shadow::recordAfter(Cell& cell, Access access, Thread& thread) {
+bool Shadow::record(Cell& cell, Access access, Thread& thread) {
     if (cell.slots[0].rest == Cell::crowded) return recordInCrowd(crowds_[cell.slots[0].step], access, thread);
     Access first = unpack(cell.slots[0]), second = unpack(cell.slots[1]);
     bool replacedAtomic = compare(first, access, thread);
@@ -82,20 +82,20 @@ bool Shadow::recordAfter(Cell& cell, Access access, Thread& thread) {
         if (isEmpty(first)) first = access;
         else second = access;
     }
-    cell.slots = {pack(first), pack(second)};
+    cell.slots = {isEmpty(first) ? Cell::Slot{} : pack(first), isEmpty(second) ? Cell::Slot{} : pack(second)};
     return replacedAtomic;
 }
 
-Shadow::Crowd& Shadow::crowdFor(Cell& cell, Access older, Access newer) {
+Shadow::Crowd& Shadow::crowdFor(Cell& cell, Access const& first, Access const& second) {
     if (spare_.empty()) {
         spare_.push_back(static_cast<std::uint32_t>(crowds_.size()));
         crowds_.emplace_back();
     }
     Crowd& crowd = crowds_[spare_.back()];
     crowd.cell = &cell;
-    if (std::pair{newer.block, +newer.time} < std::pair{older.block, +older.time}) std::swap(older, newer);
-    for (Access const& access : {older, newer})
-        if (!isEmpty(access)) append(crowd, access);
+    bool const inOrder = first.block != second.block ? first.block < second.block : first.time <= second.time;
+    for (Access const* const access : {inOrder ? &first : &second, inOrder ? &second : &first})
+        if (!isEmpty(*access)) append(crowd, *access);
     cell = {{{{spare_.back(), Cell::crowded}}}};
     spare_.pop_back();
     return crowd;
@@ -184,9 +184,11 @@ void Shadow::settle(Crowd& crowd) {
     std::size_t left = 0;
     for (Group& group : crowd.groups) {
         if (group.accesses.empty()) continue;
-        thin(group);
-        Access const last = group.accesses.back();
-        if (isOrphan(last) && last.covers(group.first)) group.accesses.assign(1, last);
+        auto const lastStandsForAll = [&] {
+            return isOrphan(group.accesses.back()) && group.accesses.back().covers(group.first);
+        };
+        if (!lastStandsForAll()) thin(group);
+        if (lastStandsForAll()) group.accesses.erase(group.accesses.begin(), group.accesses.end() - 1);
         left += group.accesses.size();
     }
     Cell kept{};

@@ -25,13 +25,20 @@ struct Access {
     std::uint32_t merged : 1; ///< stands for several threads of the block
     std::uint32_t site : 16;
 
-    /// Whole words: g++ would store the fields byte by byte, and then stall on loading them together.
+    /// As g++ copies it. It would store the fields one by one, and then stall on loading them together.
+    struct [[gnu::packed]] Words {
+        std::uint64_t blockAndTime;
+        std::uint32_t rest;
+    };
+
+    static Access of(std::uint32_t block, std::uint32_t timeAndKind, std::uint32_t rest) {
+        static_assert(std::endian::native == std::endian::little);
+        return std::bit_cast<Access>(Words{block | std::uint64_t{timeAndKind} << 32, rest});
+    }
     static Access of(std::uint32_t block, std::uint32_t time, bool writes, bool atomic, unsigned scope, unsigned bytes,
                      unsigned thread, bool copy, unsigned site) {
-        static_assert(std::endian::native == std::endian::little);
-        return std::bit_cast<Access>(std::array{block,
-                                                time | unsigned{writes} << 28 | unsigned{atomic} << 29 | scope << 30,
-                                                bytes | thread << 4 | unsigned{copy} << 14 | site << 16});
+        return of(block, time | unsigned{writes} << 28 | unsigned{atomic} << 29 | scope << 30,
+                  bytes | thread << 4 | unsigned{copy} << 14 | site << 16);
     }
 
     [[nodiscard]] bool isLike(Access const& other) const {
@@ -59,10 +66,34 @@ public:
     Shadow(Launch& launch, std::uint32_t blocks);
 
     /// Returns whether a plain write has replaced an atomic one.
-    [[gnu::always_inline]] bool record(Cell& cell, Access access, Thread& thread) {
-        if (cell.slots[0].rest != 0 || !fits(access)) return recordAfter(cell, access, thread);
-        cell.slots[0] = pack(access);
-        return false;
+    bool record(Cell& cell, Access access, Thread& thread);
+
+    /// It has no bytes if the step does not fit.
+    [[nodiscard]] Cell::Slot plainSlot(std::uint32_t block, std::uint32_t time, bool writes, unsigned bytes,
+                                       unsigned thread, unsigned site) const {
+        Access const access = Access::of(block, time, writes, false, warpLevel, bytes, thread, false, site);
+        return fits(block, time) ? pack(access) : Cell::Slot{};
+    }
+    /// Records a plain access in a cell that has only the same thread's to the same bytes, or one that cannot race
+    /// with it. Otherwise it returns false.
+    [[gnu::always_inline]] bool recordAtOnce(Cell& cell, Cell::Slot slot) const {
+        constexpr std::uint32_t writes = 1U << Access::timeBits;
+        auto const isOwn = [&](Cell::Slot old) {
+            return old.rest == 0 ||
+                   (((old.step ^ slot.step) & ~writes) >> timeBits_ == 0 && (old.rest ^ slot.rest) << 16 == 0);
+        };
+        auto& [first, second] = cell.slots;
+        if (slot.rest == 0) return false;
+        if (!isOwn(first) || !isOwn(second)) {
+            bool const conflicts = ((first.step | slot.step) & writes) != 0 && (first.rest & slot.rest & 15) != 0;
+            if (conflicts || second.rest != 0 || first.rest == Cell::crowded) return false;
+            second = slot;
+            return true;
+        }
+        if ((slot.step & writes) != 0) cell = {{slot}};
+        else if ((second.step & writes) != 0) first = slot;
+        else cell.slots[(first.step & writes) != 0 ? 1 : 0] = slot;
+        return true;
     }
     /// Once the resident blocks have ended, few of their accesses still have to be told apart.
     void settle();
@@ -83,19 +114,19 @@ private:
         bool touched = false;
     };
 
-    using Words = std::array<std::uint32_t, 3>;
     static constexpr std::uint32_t stepMask = (1U << Access::timeBits) - 1;
 
-    [[nodiscard]] bool fits(Access const& access) const {
-        return access.time >> timeBits_ == 0 && access.block >> (Access::timeBits - timeBits_) == 0;
+    [[nodiscard]] bool fits(std::uint32_t block, std::uint32_t time) const {
+        return time >> timeBits_ == 0 && block >> (Access::timeBits - timeBits_) == 0;
     }
+    [[nodiscard]] bool fits(Access const& access) const { return fits(access.block, access.time); }
     [[nodiscard]] Cell::Slot pack(Access const& access) const {
-        auto const [block, time, rest] = std::bit_cast<Words>(access);
+        auto const [block, time, rest] = std::bit_cast<std::array<std::uint32_t, 3>>(access);
         return {block << timeBits_ | time, rest};
     }
     [[nodiscard]] Access unpack(Cell::Slot slot) const {
         std::uint32_t const block = (slot.step & stepMask) >> timeBits_;
-        return std::bit_cast<Access>(Words{block, slot.step ^ block << timeBits_, slot.rest});
+        return Access::of(block, slot.step ^ block << timeBits_, slot.rest);
     }
 
     [[nodiscard]] bool conflict(Access const& old, Access const& access, Level spread) const;
@@ -103,9 +134,8 @@ private:
     [[nodiscard]] bool isOrphan(Access const& access) const;
     [[nodiscard]] bool isSealed(Access const& access) const;
     bool compare(Access& old, Access const& access, Thread& thread);
-    bool recordAfter(Cell& cell, Access access, Thread& thread);
     bool recordInCrowd(Crowd& crowd, Access const& access, Thread& thread);
-    Crowd& crowdFor(Cell& cell, Access older, Access newer);
+    Crowd& crowdFor(Cell& cell, Access const& first, Access const& second);
     void append(Crowd& crowd, Access const& access);
     void thin(Group& group);
     void settle(Crowd& crowd);

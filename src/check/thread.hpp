@@ -2,7 +2,7 @@
 
 #include "check/clock.hpp"
 #include "check/shadow.hpp"
-#include "cpu/fiber.hpp"
+#include "check/words.hpp"
 
 #include <cria/backend/check/checker.hpp>
 
@@ -78,10 +78,14 @@ struct BlockState;
 struct Thread {
     enum class State : std::uint8_t { running, atBarrier, inWarpOperation, ended };
 
+    [[nodiscard]] bool owns(void const* address) const {
+        return stack.holds(reinterpret_cast<std::uintptr_t>(address), 0);
+    }
+
     Launch* launch = nullptr;
     BlockState* block = nullptr;
     backend::Context* context = nullptr;
-    cpu::Fiber const* fiber = nullptr;
+    Range stack;
     void const* frame = nullptr;
     std::uint32_t index = 0;
     std::uint32_t copies = 0;
@@ -138,8 +142,10 @@ struct BlockState {
     Meeting barrier, clusterBarrier;
 };
 
-/// The thread whose kernel code is running, if any.
+/// The thread whose kernel code is running, if any, and its launch, which is also set between threads.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local Thread* watched = nullptr;
+
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local Launch* running = nullptr;
 
 /// Hides the runtime's own work from the kernel's hooks: it may call memcpy, or the program's copy of an inline
 /// function.

@@ -12,6 +12,15 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 inline constexpr std::size_t wordBytes = 4;
 inline constexpr unsigned wholeWord = 15;
 
+struct Range {
+    std::uintptr_t begin = 0;
+    std::size_t bytes = 0;
+
+    [[nodiscard]] bool holds(std::uintptr_t address, std::size_t size) const {
+        return address - begin < bytes && size <= bytes - (address - begin);
+    }
+};
+
 /// Calls visit(word, mask) for the words of a range of bytes.
 template <class Visitor>
 [[gnu::always_inline]] inline void forEachWordOf(std::size_t offset, std::size_t bytes, Visitor visit) {
@@ -26,13 +35,14 @@ template <class Visitor>
 template <class T>
 class PerWord {
 public:
-    explicit PerWord(std::size_t bytes) : size_{ceilDiv(bytes, wordBytes)} {
+    /// Huge pages are faster, unless few words are used.
+    PerWord(std::size_t bytes, bool isBusy) : size_{ceilDiv(bytes, wordBytes)} {
         void* const start = isSmall() ? std::calloc(size_ + 1, sizeof(T))
                                       : mmap(nullptr, size_ * sizeof(T), PROT_READ | PROT_WRITE,
                                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (start == nullptr || start == MAP_FAILED)
             fail("check has no memory to follow a buffer of ", bytes, " bytes");
-        if (!isSmall()) madvise(start, size_ * sizeof(T), MADV_HUGEPAGE);
+        if (isBusy && !isSmall()) madvise(start, size_ * sizeof(T), MADV_HUGEPAGE);
         data_ = static_cast<T*>(start);
     }
     PerWord(PerWord const&) = delete;

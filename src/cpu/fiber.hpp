@@ -5,7 +5,7 @@
 #include <boost/context/detail/fcontext.hpp>
 
 #include <cstddef>
-#include <cstdint>
+#include <span>
 
 // Weak, so that a library built without AddressSanitizer serves a program built with it.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -48,9 +48,7 @@ public:
         for (std::size_t line = 0; line < 3; ++line) __builtin_prefetch(static_cast<char const*>(context_) + 64 * line);
     }
 
-    [[nodiscard]] bool holds(void const* address) const {
-        return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(bottom_) < size_;
-    }
+    [[nodiscard]] std::span<char const> stack() const { return {static_cast<char const*>(bottom_), size_}; }
 
     /// Whether the address lies just beyond the stack's end.
     [[nodiscard]] bool isGuard(void const* address) const { return address >= mapping_ && address < bottom_; }

@@ -7,13 +7,16 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 
-/// Comes before the access.
-[[gnu::always_inline]] inline void onAccess(void const* address, std::size_t bytes, Action action,
-                                            void const* returnAddress, std::uint8_t mark = 0) {
-    if (Thread const* const thread = watched; thread != nullptr) {
-        if (!thread->fiber->holds(address) && bytes != 0) plainAccess(address, bytes, {returnAddress, action, mark});
-    } else if (!isQuiet(address)) {
-        hostAccess(address, bytes, {returnAddress, action, mark});
+/// Comes before the access. `Bytes` repeats a size that is known at compile time.
+template <Action What, std::size_t Bytes = 0>
+[[gnu::always_inline]] inline void onAccess(void const* address, std::size_t bytes, void const* returnAddress,
+                                            std::uint8_t mark = 0) {
+    Site const site{returnAddress, What, mark};
+    if (Thread const* const thread = watched; thread == nullptr) {
+        if (running == nullptr && !isQuiet(address)) hostAccess(address, bytes, site);
+    } else if (!thread->owns(address) && bytes != 0) {
+        if constexpr (Bytes == 0) plainAccess(address, bytes, site);
+        else plainAccess<Bytes, What == Action::write>(address, site);
     }
 }
 

@@ -11,7 +11,7 @@ template <class Stops>
 std::size_t scan(void const* start, std::size_t most, void const* caller, Stops stops) {
     std::size_t length = 0;
     for (auto const* const bytes = static_cast<unsigned char const*>(start); length < most; ++length) {
-        onAccess(bytes + length, 1, Action::read, caller);
+        onAccess<Action::read>(bytes + length, 1, caller);
         if (stops(bytes[length], length)) break;
     }
     return length;
@@ -31,7 +31,7 @@ void readText(char const* text, std::size_t most, void const* caller) { readUpTo
 void compareTexts(char const* a, char const* b, std::size_t most, void const* caller) {
     if (!isFollowed(a) && !isFollowed(b)) return;
     scan(a, most, caller, [&](unsigned char byte, std::size_t at) {
-        onAccess(b + at, 1, Action::read, caller);
+        onAccess<Action::read>(b + at, 1, caller);
         return byte == 0 || byte != static_cast<unsigned char>(b[at]);
     });
 }
@@ -45,8 +45,8 @@ void compareTexts(char const* a, char const* b, std::size_t most, void const* ca
         __VA_ARGS__;                                        \
         return __real_##name arguments;                     \
     }
-#define CRIA_READS(address, bytes) onAccess(address, bytes, Action::read, CRIA_CALLER)
-#define CRIA_WRITES(address, bytes) onAccess(address, bytes, Action::write, CRIA_CALLER)
+#define CRIA_READS(address, bytes) onAccess<Action::read>(address, bytes, CRIA_CALLER)
+#define CRIA_WRITES(address, bytes) onAccess<Action::write>(address, bytes, CRIA_CALLER)
 
 #define CRIA_WRAP_COPY(name)                                                                   \
     CRIA_WRAP(void*, name, (void* to, void const* from, std::size_t bytes), (to, from, bytes), \

@@ -26,9 +26,13 @@ bool onCompareExchange(T* cell, T* expected, T value, int order, void const* ret
 } // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)
-#define CRIA_ACCESS_HOOKS(prefix, bytes, mark)                                                                      \
-    void __tsan_##prefix##read##bytes(void* address) { onAccess(address, bytes, Action::read, CRIA_CALLER, mark); } \
-    void __tsan_##prefix##write##bytes(void* address) { onAccess(address, bytes, Action::write, CRIA_CALLER, mark); }
+#define CRIA_ACCESS_HOOKS(prefix, bytes, mark)                             \
+    void __tsan_##prefix##read##bytes(void* address) {                     \
+        onAccess<Action::read, bytes>(address, bytes, CRIA_CALLER, mark);  \
+    }                                                                      \
+    void __tsan_##prefix##write##bytes(void* address) {                    \
+        onAccess<Action::write, bytes>(address, bytes, CRIA_CALLER, mark); \
+    }
 
 #define CRIA_UPDATE_HOOK(bits, T, name, op, operand)                      \
     T __tsan_atomic##bits##_##name(T* cell, T value, int order) {         \
@@ -70,8 +74,8 @@ CRIA_HOOKS(4, 32, std::uint32_t)
 CRIA_HOOKS(8, 64, std::uint64_t)
 CRIA_HOOKS(16, 128, Wide)
 
-void __tsan_read_range(void* address, std::size_t bytes) { onAccess(address, bytes, Action::read, CRIA_CALLER); }
-void __tsan_write_range(void* address, std::size_t bytes) { onAccess(address, bytes, Action::write, CRIA_CALLER); }
+void __tsan_read_range(void* address, std::size_t bytes) { onAccess<Action::read>(address, bytes, CRIA_CALLER); }
+void __tsan_write_range(void* address, std::size_t bytes) { onAccess<Action::write>(address, bytes, CRIA_CALLER); }
 void __tsan_atomic_thread_fence(int order) { fenceAt(orderingFrom(order), CRIA_CALLER); }
 void __tsan_atomic_signal_fence(int /*order*/) {
     if (watched != nullptr) watched->launch->hasHooks = true;

@@ -6,15 +6,6 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 
-struct Range {
-    std::uintptr_t begin = 0;
-    std::size_t bytes = 0;
-
-    [[nodiscard]] bool holds(std::uintptr_t address, std::size_t size) const {
-        return address - begin < bytes && size <= bytes - (address - begin);
-    }
-};
-
 struct BufferFacts : Range {
     bool isOurs = false; ///< and so has margins, and starts unwritten
     bool isOnDevice = false;

@@ -20,6 +20,15 @@ bool standsFor(Stamp const& access, Stamp const& old) {
 
 } // namespace
 
+void History::recordRange(Actor& actor, std::size_t offset, std::size_t bytes, Site site) {
+    forEachWordOf(offset, bytes, [&](std::size_t word, unsigned mask) {
+        std::uint32_t const before = at(word);
+        Shortcut& shortcut = shortcutFor(actor, before, mask, site);
+        set(word,
+            leads(shortcut, actor, before, mask, site) ? shortcut.after : change(actor, word, mask, site, shortcut));
+    });
+}
+
 std::uint32_t History::change(Actor& actor, std::size_t word, unsigned mask, Site site, Shortcut& shortcut) {
     if (sets_.size() > std::max({limit_, words_.size() / 256, std::size_t{256}})) sweep();
     std::uint32_t const before = at(word);

@@ -28,7 +28,7 @@ struct Stamp {
 /// written. Most words have the same past as many others, so a word holds only the number of its set of stamps.
 class History {
 public:
-    History(Buffer& buffer, std::size_t bytes) : buffer_{buffer}, words_{bytes}, tag_{freshNumber()} {}
+    History(Buffer& buffer, std::size_t bytes) : buffer_{buffer}, words_{bytes, true}, tag_{freshNumber()} {}
 
     // It is held for one access, and seldom wanted by two.
     void lock() {
@@ -37,24 +37,21 @@ public:
     }
     void unlock() { locked_.store(false, std::memory_order_release); }
 
-    /// It must be locked. Reports the races with other actors.
-    [[gnu::always_inline]] void record(Actor& actor, std::size_t word, unsigned mask, Site site) {
-        std::uint32_t const before = at(word);
-        Shortcut& shortcut = shortcutFor(actor, before, mask, site);
-        set(word,
-            leads(shortcut, actor, before, mask, site) ? shortcut.after : change(actor, word, mask, site, shortcut));
-    }
-    /// It takes the lock only if the word changes.
+    /// For the bytes of one word. It takes the lock only if the word changes.
     [[gnu::always_inline]] void lockAndRecord(Actor& actor, std::size_t word, unsigned mask, Site site) {
         std::uint32_t const before = at(word);
         Shortcut const& shortcut = shortcutFor(actor, before, mask, site);
-        if (shortcut.after == before && leads(shortcut, actor, before, mask, site)) return;
+        bool const isKnown = leads(shortcut, actor, before, mask, site);
+        if (isKnown && shortcut.after == before) return;
         std::scoped_lock const guard{*this};
-        record(actor, word, mask, site);
+        if (isKnown && at(word) == before && shortcut.history == tag_.load(std::memory_order_relaxed))
+            set(word, shortcut.after);
+        else
+            recordRange(actor, word * wordBytes + static_cast<unsigned>(std::countr_zero(mask)),
+                        static_cast<unsigned>(std::popcount(mask)), site);
     }
-    void recordRange(Actor& actor, std::size_t offset, std::size_t bytes, Site site) {
-        forEachWordOf(offset, bytes, [&](std::size_t word, unsigned mask) { record(actor, word, mask, site); });
-    }
+    /// It must be locked. Reports the races with other actors.
+    void recordRange(Actor& actor, std::size_t offset, std::size_t bytes, Site site);
 
     [[nodiscard]] unsigned written(std::size_t word) const { return at(word) & wholeWord; }
     /// It must be locked.

@@ -18,8 +18,8 @@ struct Ordering {
 template <class Scope, class Order>
 inline constexpr Ordering orderingOf{Scope::width, Order::acquires, Order::releases};
 
-/// The thread's variables lie below `frame`.
-void beginThread(Acc const& acc, void const* frame);
+/// The thread's variables lie below `frame`. It takes no Acc, each of whose members would then be stored with a hook.
+void beginThread(std::uint32_t index, std::size_t threadIndex, backend::Context& context, void const* frame);
 void endThread();
 /// For a thread that leaves its kernel by an exception or a trap.
 void stopWatching() noexcept;

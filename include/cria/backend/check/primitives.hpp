@@ -17,7 +17,7 @@ inline constexpr bool sharesWorkContiguously = false;
 
 template <class Body>
 CRIA_DETAIL_ACC void runThread(Acc const& acc, Body body) {
-    check::beginThread(acc, __builtin_frame_address(0));
+    check::beginThread(placeOf(acc).block, placeOf(acc).thread, contextOf(acc), __builtin_frame_address(0));
     __atomic_signal_fence(__ATOMIC_SEQ_CST); // its hook shows that this code has hooks
     try {
         body.call(acc);
