@@ -71,14 +71,19 @@ void Advisor::note(std::uint32_t block, std::uint32_t thread, Instruction const&
     if (trail.count <= mostVisits) trail.visits.push_back({address, rounds[thread]});
 }
 
-Tally Advisor::tallyOf(Instruction const& instruction, std::span<Trail const> lanes, bool byRound) {
+Tally Advisor::tallyOf(Instruction const& instruction, std::span<Trail const> lanes, Guess guess) {
     std::map<std::pair<std::uint64_t, std::size_t>, Addresses> requests;
     double kept = 0, all = 0;
-    for (Trail const& trail : lanes) {
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        Trail const& trail = lanes[lane];
+        auto const keyOf = [&](Visit const& visit) -> std::uint64_t {
+            return guess == Guess::sameCount   ? 0
+                   : guess == Guess::sameRound ? visit.round
+                                               : visit.address - lane * instruction.bytes;
+        };
         for (std::size_t i = 0, repeat = 0; i < trail.visits.size(); ++i) {
-            auto const [address, round] = trail.visits[i];
-            repeat = i > 0 && (!byRound || round == trail.visits[i - 1].round) ? repeat + 1 : 0;
-            requests[{byRound ? round : 0, repeat}].push_back(address);
+            repeat = i > 0 && keyOf(trail.visits[i]) == keyOf(trail.visits[i - 1]) ? repeat + 1 : 0;
+            requests[{keyOf(trail.visits[i]), repeat}].push_back(trail.visits[i].address);
         }
         kept += static_cast<double>(trail.visits.size());
         all += static_cast<double>(trail.count);
@@ -89,16 +94,19 @@ Tally Advisor::tallyOf(Instruction const& instruction, std::span<Trail const> la
     return {tally.requests * scale, tally.cost * scale, tally.least * scale};
 }
 
-// Lanes run an instruction together either for their n-th time, as after loops of different lengths, or in the same
-// round of a loop, as under a condition. The wrong guess scatters the requests, so the cheaper one is taken.
+// A wrong guess scatters the requests, so one that is clearly cheaper is taken to be right.
 void Advisor::regroup(std::uint32_t block) {
     auto const ended = blocks_.extract(block);
     if (ended.empty()) return;
     for (auto const& [instruction, trails] : ended.mapped().trails) {
         for (std::uint32_t first = 0; first < threads_; first += warpSize_) {
             auto const lanes = std::span{trails}.subspan(first, std::min(warpSize_, threads_ - first));
-            Tally const byCount = tallyOf(instruction, lanes, false), byRound = tallyOf(instruction, lanes, true);
-            tallies_[instruction] += byRound.cost < byCount.cost ? byRound : byCount;
+            Tally best = tallyOf(instruction, lanes, Guess::sameCount);
+            for (Guess const guess : {Guess::sameRound, Guess::adjacent}) {
+                if (best.cost == best.least) break;
+                if (Tally const other = tallyOf(instruction, lanes, guess); other.cost < 0.9 * best.cost) best = other;
+            }
+            tallies_[instruction] += best;
         }
     }
 }

@@ -40,7 +40,14 @@ private:
         std::vector<std::uint64_t> rounds;
     };
 
-    static Tally tallyOf(Instruction const& instruction, std::span<Trail const> lanes, bool byRound);
+    /// Which of the lanes' visits are taken to be one request.
+    enum class Guess {
+        sameCount, ///< each lane's n-th, as after loops of different lengths
+        sameRound, ///< as under a condition in a loop
+        adjacent,  ///< likewise, where nothing outside the condition marks the rounds
+    };
+
+    static Tally tallyOf(Instruction const& instruction, std::span<Trail const> lanes, Guess guess);
 
     std::uint32_t threads_, warpSize_;
     std::map<std::uint32_t, Block> blocks_;

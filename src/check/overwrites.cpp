@@ -30,9 +30,8 @@ void Overwrites::report(Findings& findings) {
     for (auto& [key, held] : std::exchange(cases_, {})) {
         if (!differing.contains(held.finding.key())) {
             held.finding.kind = Kind::sameValueRace;
-            held.finding.advice =
-                "Every write stores the same value, so today's hardware gives the right result. To say "
-                "that this is meant, use atomicStore, which is a plain store on a GPU, or write once.";
+            held.finding.advice = "Every write stores the same value, so today's hardware gives the right result. Say "
+                                  "that this is meant with atomicStore, or write once.";
         }
         findings.add(held.finding);
     }

@@ -5,7 +5,11 @@
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 namespace {
 
-std::string adviceFor(Level distance) {
+std::string adviceFor(Launch const& launch, Level distance) {
+    if (launch.job.grid.isLoop)
+        return "The calls of a loop must be independent. Write to a second buffer, use two loops, or make both "
+               "accesses "
+               "atomic.";
     switch (distance) {
     case warpLevel:
         return "Lanes of a warp are not ordered by running together. Put sync(acc, scope::warp) between the two, or "
@@ -25,7 +29,7 @@ std::string adviceFor(Thread const& thread, Access const& old, Access const& acc
     Launch& launch = *thread.launch;
     auto const at = [&](unsigned site) { return launch.sites.lineOf(static_cast<SiteId>(site)).text; };
     auto const isVolatile = [&](Access const& one) { return launch.sites[static_cast<SiteId>(one.site)].isVolatile(); };
-    Level const distance = launch.distance(old, access);
+    std::string usual = adviceFor(launch, launch.distance(old, access));
     Signal const& signal = thread.block->signal;
     if (signal.reader != 0 && !signal.acquires && happensBefore(old, thread, signal.released))
         return join("The atomic at ", at(signal.reader),
@@ -33,22 +37,21 @@ std::string adviceFor(Thread const& thread, Access const& old, Access const& acc
     if (old.atomic != access.atomic) {
         Access const& plain = old.atomic != 0 ? access : old;
         return join("Only one of the two is atomic. Change the access at ", at(plain.site), " to ",
-                    plain.writes != 0 ? "atomicStore" : "atomicLoad", ", unless it should wait for the other. ",
-                    adviceFor(distance));
+                    plain.writes != 0 ? "atomicStore" : "atomicLoad", ", unless it should wait for the other. ", usual);
     }
     if (isVolatile(old) && isVolatile(access) && old.writes != access.writes) {
         Access const &write = old.writes != 0 ? old : access, &read = old.writes != 0 ? access : old;
         launch.volatileFlag = {static_cast<SiteId>(write.site), static_cast<SiteId>(read.site)};
-        return join(adviceFor(distance), " volatile is not atomic: a flag needs atomicStore at ", at(write.site),
+        return join(usual, " volatile is not atomic: a flag needs atomicStore at ", at(write.site),
                     " and atomicLoad at ", at(read.site), ".");
     }
     if (launch.volatileFlag[0] != 0)
-        return join(adviceFor(distance), " If the volatile flag is meant to order them, it needs atomicStore at ",
+        return join(usual, " If the volatile flag is meant to order them, it needs atomicStore at ",
                     at(launch.volatileFlag[0]), " and atomicLoad at ", at(launch.volatileFlag[1]), ".");
     if (signal.reader != 0 && signal.writer != 0)
-        return join(adviceFor(distance), " If atomics are meant to order them, the one at ", at(signal.writer),
+        return join(usual, " If atomics are meant to order them, the one at ", at(signal.writer),
                     " needs order::release and the one at ", at(signal.reader), " order::acquire.");
-    return adviceFor(distance);
+    return usual;
 }
 
 /// The last block of a ticket chain may reset the counter with a plain store. Its own update has seen all the others,
@@ -95,9 +98,6 @@ Finding raceOf(Thread const& thread, Access const& old, Access const& access) {
         finding.advice =
             "Neither side of a copy may be touched while it can be in flight. Start it after a barrier, and end it "
             "with waitCopies (and a barrier, for other threads) or with arriveOnCopies.";
-    } else if (launch.job.grid.isLoop) {
-        finding.advice = "The calls of a loop must be independent. Write to a second buffer, use two loops, or make "
-                         "both accesses atomic.";
     } else {
         finding.advice = adviceFor(thread, old, access);
     }

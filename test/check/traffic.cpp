@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-// Kernels with good and bad accesses, for check's advice and for a GPU's profiler. test/check/compareProfiler holds
-// what each cost an H100.
+// Kernels with good and bad accesses, for check's advice and for a GPU's profiler. traffic.txt holds what
+// each cost an H100.
 namespace {
 
 using namespace cria;
