@@ -62,6 +62,8 @@ stepSanitize() {
 
 stepCheck() {
     needTestTools check
+    needHeader nlohmann/json.hpp nlohmann-json3-dev
+    needProgram python3 python3
     configure check "${strict[@]}" -DCRIA_BUILD_INFO=OFF -DCRIA_BUILD_BENCHMARKS=OFF
     buildAndTest check
 }
@@ -206,7 +208,7 @@ stepHeaders() {
             compiler="clang++-19 -DCRIA_BACKEND_CUDA -x cuda --cuda-path=$cuda --cuda-gpu-arch=sm_52 --cuda-device-only" ;;
         */hip/*)
             compiler="$cache/rocm/bin/hip-clang-19 -DCRIA_BACKEND_HIP -x hip --offload-arch=gfx906 --cuda-device-only" ;;
-        */check/*) compiler="c++ -DCRIA_BACKEND_CHECK -x c++" ;;
+        */check/*) compiler="c++ -DCRIA_BACKEND_CHECK -fsanitize=thread -x c++" ;;
         *) compiler="c++ -x c++" ;;
         esac
         echo "$compiler -std=c++20 -w -Iinclude -fsyntax-only $header"
@@ -254,7 +256,7 @@ stepFormat() {
 # times as fast as 19. It borrows 19's omp.h, because the two OpenMP packages exclude each other.
 stepTidy() {
     local file build tidy cuda=$cache/cuda-12.9/targets/x86_64-linux
-    installPackages clang-19 clang-tidy-22 libomp-19-dev
+    installPackages clang-19 clang-tidy-22 libomp-19-dev nlohmann-json3-dev
     needHeader benchmark/benchmark.h libbenchmark-dev
     tidy="clang-tidy-22 --quiet --extra-arg=-idirafter$(clang++-19 -print-resource-dir)/include"
     configure cpu -B build/tidy -DCRIA_BUILD_BENCHMARKS=ON

@@ -145,8 +145,10 @@ void refuseInLoop(Thread& thread, SiteId site, Kind kind) {
     if (launch.job.grid.isLoop) launch.stop({kind, {launch.partyOf(thread, site)}, join(cpu::noMeetingInLoops, ".")});
 }
 
-void describeCall(unsigned column) {
-    if (watched != nullptr) watched->column = column;
+void describeCall(std::source_location call) {
+    if (watched == nullptr) return;
+    Unwatched const self;
+    self.thread.column = call.column();
 }
 
 void leaveMeetings(Thread& thread) {

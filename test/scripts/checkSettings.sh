@@ -13,6 +13,8 @@ expect 3 "^$same.*$race.*a wait threw $" "$program"
 # clang adds the hooks before the link, and so keeps them.
 expect 3 "(compiled without its hooks|$race).*a wait threw" "$unhooked"
 expect 1 "would see nothing of this file" c++ -std=c++20 -DCRIA_BACKEND_CHECK -I"$root/include" -E -o /dev/null "$root/test/check/application.cpp"
+strip --strip-debug -o stripped "$program"
+expect 3 "$race [^ ]* index 0 writes at ./stripped\+0x[0-9a-f]+ " ./stripped
 export CRIA_KEEP_GOING=1
 expect 1 "$same.*Found 3 times. $race.*Found 3 times. cria: no wait threw.*the end" "$program"
 expect 0 "^2 $" occurrences "^cria: data race" "$program"

@@ -3,7 +3,7 @@
 #include <cria/backend/acc.hpp>
 #include <cria/backend/tables.hpp>
 
-#if defined(CRIA_BACKEND_CHECK) && !defined(__clang__)
+#if defined(CRIA_BACKEND_CHECK)
 #include <source_location>
 #endif
 
@@ -31,7 +31,7 @@ struct AtomicFacts {
 
 void describeBuffer(void const* data, ElementType element, std::size_t const* extents, std::size_t dim);
 CRIA_DETAIL_SITE void describeAtomic(void const* cell, AtomicFacts facts);
-void describeCall(unsigned column);
+void describeCall(std::source_location call);
 
 } // namespace check
 
@@ -58,13 +58,9 @@ CRIA_DETAIL_ACC void noteAtomic(void const* cell) {
 /// The Acc of a call in which threads meet. It notes the call's column, which debug information does not give.
 class AccAtCall {
 public:
-#if defined(__clang__)
-    AccAtCall(Acc const& acc, unsigned column = __builtin_COLUMN()) : acc_{acc} { check::describeCall(column); }
-#else
     AccAtCall(Acc const& acc, std::source_location call = std::source_location::current()) : acc_{acc} {
-        check::describeCall(call.column());
+        check::describeCall(call);
     }
-#endif
     operator Acc const&() const { return acc_; }
 
 private:

@@ -35,6 +35,14 @@ struct Pending {
     std::set<std::uint64_t> sequences;
 };
 
+struct HostOverwrites {
+    static constexpr char const* name = "host's overwrites";
+    static constexpr bool renewedByFork = true;
+
+    std::mutex mutex;
+    Overwrites overwrites;
+};
+
 } // namespace
 
 bool raiseTo(Times& into, Times const& other) {
@@ -52,13 +60,15 @@ std::string Deed::text() const {
     return kind == Kind::host ? actor : texts[static_cast<std::size_t>(kind)] + name;
 }
 
-Party Deed::partyAt(Site site) const {
-    if (kind == Kind::host) return {actor, site.text(), &lineOf(site.returnAddress())};
+Party Deed::partyAt(Site site, bool isNow) const {
+    Line const* line = site.returnAddress() == nullptr ? nullptr : &lineOf(site.returnAddress());
+    // A line of an algorithm, or of a standard function that was not inlined, would tell the user nothing.
+    if (isOnHost() && isNow && !line->isUsers)
+        if (Line const& caller = CallStack::here().line(); caller.isUsers) line = &caller;
+    if (kind == Kind::host) return {actor, site.text(), line};
     std::string const who = join(text(), " on ", actor);
-    // An algorithm's own line would tell the user nothing.
-    if (site.returnAddress() == nullptr || !lineOf(site.returnAddress()).isUsers)
-        return {who, site.text(), &enqueued.line()};
-    return {join(who, ", enqueued at ", enqueued.line().text, ","), site.text(), &lineOf(site.returnAddress())};
+    if (line == nullptr || (!line->isUsers && enqueued.line().isUsers)) return {who, site.text(), &enqueued.line()};
+    return {join(who, ", enqueued at ", enqueued.line().text, ","), site.text(), line};
 }
 
 Actor::Actor() : times(1), epoch{freshNumber()} {}
@@ -120,8 +130,14 @@ void Actor::report(Finding finding) {
     findings.add(finding);
 }
 
+void Actor::withOverwrites(std::function<void(Overwrites&)> const& use) {
+    if (deed->kind != Deed::Kind::host) return use(overwrites);
+    std::scoped_lock const lock{processWide<HostOverwrites>().mutex};
+    use(processWide<HostOverwrites>().overwrites);
+}
+
 void Actor::conclude(Faults* const* faults) {
-    overwrites.report(findings);
+    withOverwrites([this](Overwrites& held) { held.report(findings); });
     findings.post(faults);
     findings.forget();
     reported.clear();

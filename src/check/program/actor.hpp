@@ -5,6 +5,7 @@
 
 #include <cria/backend/check/checker.hpp>
 
+#include <functional>
 #include <memory>
 
 // Whatever runs one thing after another: a queue, a branch of a graph, or a host thread.
@@ -29,7 +30,8 @@ struct Deed {
     [[nodiscard]] bool isOnHost() const { return kind >= Kind::hostFunction; }
     /// "kernel Count", "a memcpy"
     [[nodiscard]] std::string text() const;
-    [[nodiscard]] Party partyAt(Site site) const;
+    /// If the access `isNow`, the calling thread is making it.
+    [[nodiscard]] Party partyAt(Site site, bool isNow = true) const;
 };
 
 /// What an access did to a word of a History, to do the same to the next word that is like it.
@@ -65,6 +67,8 @@ struct Actor {
     /// Whether this is news since the last `conclude`.
     bool isFirst(Overwrites::Key key) { return reported.insert(key).second; }
     void report(Finding finding);
+    /// Host threads share theirs, since one may never conclude.
+    void withOverwrites(std::function<void(Overwrites&)> const& use);
     /// Hands its findings to the waits.
     void conclude(Faults* const* faults);
 

@@ -151,6 +151,7 @@ void cpu::releasePlain(void* data, std::size_t /*bytes*/) {
     using namespace check;
     if (data == nullptr) return;
     Hidden const hidden;
+    concludeOnHost(); // it may be about to compare some of these bytes
     KnownBuffers& buffers = known();
     std::scoped_lock const lock{buffers.mutex};
     for (auto& quarantine = buffers.quarantine; buffers.quarantined > quarantineBytes; quarantine.pop_front()) {
@@ -176,7 +177,7 @@ void noteForeignMemory(void const* data, std::size_t bytes, bool inUse) {
     using namespace check;
     if (bytes == 0) return;
     Hidden const hidden;
-    if (!inUse) concludeOnHost(); // it may be about to compare some of these bytes
+    if (!inUse) concludeOnHost();
     Range const range{reinterpret_cast<std::uintptr_t>(data), bytes};
     CallStack const caller = CallStack::here();
     KnownBuffers& buffers = known();

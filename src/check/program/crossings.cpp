@@ -17,14 +17,14 @@ std::string adviceFor(Deed const& first, Deed const& second) {
                 ". Put later.waitFor(earlier.record()) between the two calls, or use one queue.");
 }
 
-/// The same, whichever of the two ran first.
+/// The same, whichever of the two ran first. `b` is being made.
 Finding findingOf(Stamp const& a, Stamp const& b) {
     auto const rank = [](Stamp const& stamp) {
         return std::tuple{stamp.deed->kind == Deed::Kind::host, stamp.deed->sequence, stamp.deed->actor};
     };
     auto const& [first, second] = std::minmax(a, b, [&](auto const& x, auto const& y) { return rank(x) < rank(y); });
     Finding finding{Kind::dataRace,
-                    {first.deed->partyAt(first.site), second.deed->partyAt(second.site)},
+                    {first.deed->partyAt(first.site, &first == &b), second.deed->partyAt(second.site, &second == &b)},
                     adviceFor(*first.deed, *second.deed)};
     auto const subjectOf = [](Deed const& deed) { return deed.kind == Deed::Kind::host ? "the host" : deed.text(); };
     finding.subject = join("between ", subjectOf(*first.deed), " and ", subjectOf(*second.deed));
@@ -47,16 +47,21 @@ std::uint64_t keyOf(Stamp const& stamp) {
 
 bool reportCrossing(Actor& actor, Buffer const& buffer, std::size_t word, Stamp const& old, Stamp const& access) {
     Overwrites::Key const key{keyOf(old), access.site.bits()};
-    bool const overwrites = old.site.action() == Action::write && access.site.action() == Action::write;
     std::uintptr_t const address = buffer.begin + word * wordBytes;
     unsigned const bytes = old.bytes & access.bytes;
-    if (actor.isFirst(key)) {
-        Finding finding = findingOf(old, access);
-        finding.memory = buffer.partyAt(address + static_cast<unsigned>(std::countr_zero(bytes)));
-        if (overwrites) actor.overwrites.hold(key, finding);
-        else actor.report(finding);
-    }
-    return overwrites && actor.overwrites.watch(key, address, bytes);
+    auto const finding = [&] {
+        Finding race = findingOf(old, access);
+        race.memory = buffer.partyAt(address + static_cast<unsigned>(std::countr_zero(bytes)));
+        return race;
+    };
+    bool isOpen = false;
+    if (old.site.action() == Action::write && access.site.action() == Action::write)
+        actor.withOverwrites([&](Overwrites& held) {
+            if (!held.holds(key)) held.hold(key, finding());
+            isOpen = held.watch(key, address, bytes);
+        });
+    else if (actor.isFirst(key)) actor.report(finding());
+    return isOpen;
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check

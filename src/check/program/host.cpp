@@ -157,7 +157,7 @@ Times OnHost::release() const {
 
 void concludeOnHost() {
     Hidden const hidden;
-    if (HostThread& thread = hidden.thread(); thread.own && thread.acting == nullptr) thread.own->conclude(nullptr);
+    if (hidden.thread().acting == nullptr) OnHost{hidden}.actor.conclude(nullptr);
 }
 
 std::function<void()> prepareThread() {

@@ -52,7 +52,9 @@ std::vector<Advice> adviceFrom(Tallies const& tallies) {
              join(rule.kind, " in kernel ", subject.kernel, "\n  ", figuresOf(subject, tally), "\n  ", rule.remedy),
              tally.cost - tally.least});
     }
-    std::ranges::stable_sort(advice, std::greater{}, &Advice::waste);
+    std::ranges::sort(advice, [](Advice const& a, Advice const& b) {
+        return a.waste != b.waste ? a.waste > b.waste : a.subject < b.subject;
+    });
     if (advice.size() > mostAdvice) advice.erase(advice.begin() + mostAdvice, advice.end());
     return advice;
 }
