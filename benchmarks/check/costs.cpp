@@ -91,8 +91,8 @@ double secondsUnderThreadSanitizer(std::size_t size, std::size_t elementBytes, s
                                 std::to_string(elementBytes) + " " + std::to_string(width);
     double least = 1e9;
     for (int run = 0; run < 3; ++run) {
-        std::unique_ptr<std::FILE, int (*)(std::FILE*)> const output{popen(command.c_str(), "r"),
-                                                                     pclose}; // NOLINT(*-command-processor)
+        // NOLINTNEXTLINE(*-command-processor)
+        std::unique_ptr<std::FILE, int (*)(std::FILE*)> const output{popen(command.c_str(), "r"), pclose};
         std::array<char, 64> line{};
         if (!output || std::fgets(line.data(), line.size(), output.get()) == nullptr) throw Error{"failed: " + command};
         least = std::min(least, std::stod(line.data()));

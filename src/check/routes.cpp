@@ -12,7 +12,7 @@ void openRoute(Thread& thread, std::uintptr_t address, Site site, SiteId id) {
     Route& route = routeOf(launch, site) = {.site = site.bits(), .id = id};
     if (isShared(thread, address)) return;
     WatchedRange const& region = *launch.regionOfSite[id % launch.regionOfSite.size()];
-    if (!region.buffer || region.begin % wordBytes != 0) return;
+    if (!region.buffer || !region.cells || region.begin % wordBytes != 0) return;
     route.range = {region.begin, region.bytes / wordBytes * wordBytes};
     route.cells = &(*region.cells)[0];
     route.history = &region.buffer->history;

@@ -2,6 +2,7 @@
 
 #include "atomic/call.hpp"
 
+#include <string_view>
 #include <utility>
 
 namespace test {
@@ -36,6 +37,10 @@ void tryOperation(Queue const& queue, std::string const& type) {
     constexpr bool wanted = !std::is_integral_v<T> ? Name <= Op::max || Name == Op::exch
                                                    : std::is_unsigned_v<T> || orders || Name == Op::sub;
     if constexpr (wanted) {
+        // check's advice has its own list of these.
+        if constexpr (Name <= Op::dec && std::string_view{backendName} == "cuda")
+            static_assert(!detail::runtime::isAlwaysEmulated<OperationOf<Name>, T> ||
+                          onAcc::atomicLowering<OperationOf<Name>, T>(target::current) == Lowering::emulated);
         constexpr std::size_t turn = static_cast<std::size_t>(Name) + sizeof(T) + (std::is_unsigned_v<T> ? 0 : 3);
         using Scope =
             std::tuple_element_t<turn % 7, std::tuple<scope::Device, scope::Block, scope::System, scope::Device,

@@ -95,7 +95,7 @@ DEVICE_TEST(Finding, IsPrintedOnceAndFailsAProgramThatNeverWaits) {
 }
 
 template <class Thrown>
-[[noreturn]] void raceAfterAThrow(Queue const& queue, Thrown thrown) {
+[[noreturn]] void raceAfterAThrow(Queue const& queue, Thrown const& thrown) {
     queue.enqueueHost([=] { throw thrown; });
     queue.enqueue(ThreadSpec{.blocks = 2}, NarrowAdd{}, filled(queue, 1, 0U));
     try {

@@ -107,7 +107,7 @@ public:
             CRIA_UNROLL()
             for (std::size_t d = 0; d < Dim; ++d)
                 bounds[d] = static_cast<std::uint32_t>(extreme<false, Wrapping<Idx>>(extents_[d], ~0U));
-            index_ = locate(share.id, extents_);
+            index_ = locate(share.id, extents_); // in 64 bits, with which ptxas keeps a stencil to 32 registers
             step_ = locate(static_cast<std::uint32_t>(extreme<false>(extreme<false>(share.workers, n), most)), bounds);
             more_ = share.id < most;
         }

@@ -73,7 +73,7 @@ Party Deed::partyAt(Site site, bool isNow) const {
 
 Actor::Actor() : times(1), epoch{freshNumber()} {}
 
-Actor::Actor(Times const& creator) : times{creator} {
+Actor::Actor(Times creator) : times{std::move(creator)} {
     constexpr std::size_t mostSpare = 256;
     Tracks& tracks = processWide<Tracks>();
     std::scoped_lock const lock{tracks.mutex};

@@ -44,7 +44,7 @@ using Shortcuts = std::array<Shortcut, 512>;
 /// Only the system thread that runs it uses it.
 struct Actor {
     /// Takes a track of its own, which may be that of an actor whose end `creator` has seen.
-    explicit Actor(Times const& creator);
+    explicit Actor(Times creator);
     /// Has the track that all threads share which a library has started.
     Actor();
     Actor(Actor const&) = delete;

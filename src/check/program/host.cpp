@@ -54,7 +54,7 @@ void lockAll(bool locked) {
     quietPages = &sharedQuietPages();
 }
 
-void becomeActor(HostThread& thread, Times const* creator) {
+Actor& becomeActor(HostThread& thread, Times const* creator) {
     bool const isMain = gettid() == getpid();
     Actor& actor = creator != nullptr ? thread.own.emplace(*creator)
                    : isMain           ? thread.own.emplace(Times{})
@@ -63,12 +63,12 @@ void becomeActor(HostThread& thread, Times const* creator) {
     actor.deed = std::make_shared<Deed>(Deed{.kind = Deed::Kind::host, .actor = name});
     actor.shortcuts = &thread.shortcuts;
     if (actor.track != 0) actor.tick();
+    return actor;
 }
 
 Actor& actorOf(HostThread& thread) {
     if (thread.acting != nullptr) return *thread.acting;
-    if (!thread.own) becomeActor(thread, nullptr);
-    return *thread.own;
+    return thread.own ? *thread.own : becomeActor(thread, nullptr);
 }
 
 /// The hosts are locked.

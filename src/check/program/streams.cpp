@@ -99,9 +99,9 @@ public:
                  [function = std::move(function)](Actor& /*actor*/) { Hidden{}.show([&] { function(true); }); });
     }
 
-private:
     virtual void submit(Errand errand) = 0;
 
+private:
     void submitAs(Deed::Kind kind, std::function<void(Actor&)> step, std::string const& name = {}) {
         Hidden const hidden;
         submit({Deed{.kind = kind, .name = name, .enqueued = CallStack::here()}, std::move(step)});
@@ -152,15 +152,15 @@ public:
         });
     }
 
+    void submit(Errand errand) override {
+        inTurn(faults_, [errand = std::move(errand)](Turn const& turn) { run(errand, turn); });
+    }
+
 private:
     struct Count {
         static constexpr char const* name = "count of queues";
         std::atomic<std::uint64_t> queues{0};
     };
-
-    void submit(Errand errand) override {
-        inTurn(faults_, [errand = std::move(errand)](Turn const& turn) { run(errand, turn); });
-    }
 
     std::string name_;
     Actor actor_;
