@@ -101,12 +101,10 @@ Applied performOnHost(Call const& call) {
                                                             call.site(call.op != AtomicOp::load), call.needsValue());
     OnHost const self{hidden};
     if (buffer != nullptr) return performIn(*buffer, self.actor, call);
-    Applied applied{};
-    withClockOf(call.cell, [&](Times& cell) {
-        applied = perform(call);
-        if (call.reads()) self.actor.readFrom(cell, call.ordering);
-        if (applied.wrote && self.actor.publishes(call.ordering)) self.actor.writeTo(cell, call.ordering);
-    });
+    HeldClock const cell{call.cell};
+    Applied const applied = perform(call);
+    if (call.reads()) self.actor.readFrom(cell.times, call.ordering);
+    if (applied.wrote && self.actor.publishes(call.ordering)) self.actor.writeTo(cell.times, call.ordering);
     return applied;
 }
 

@@ -26,9 +26,10 @@ set(libraryCalls memcpy memmove mempcpy memset memcmp bcmp memchr strchr strlen 
 set(lockCalls mutex_lock mutex_trylock mutex_timedlock mutex_clocklock mutex_unlock rwlock_rdlock rwlock_wrlock
               rwlock_tryrdlock rwlock_trywrlock rwlock_timedrdlock rwlock_timedwrlock rwlock_clockrdlock rwlock_clockwrlock
               rwlock_unlock spin_lock spin_trylock spin_unlock)
-set(threadCalls ${lockCalls} barrier_wait cond_wait cond_timedwait cond_clockwait join create once)
+set(threadCalls ${lockCalls} barrier_wait cond_wait cond_timedwait cond_clockwait join tryjoin_np timedjoin_np
+                clockjoin_np create once)
 list(TRANSFORM threadCalls PREPEND pthread_)
-list(APPEND threadCalls sem_wait sem_trywait sem_timedwait sem_post __cxa_guard_acquire __cxa_guard_release
+list(APPEND threadCalls sem_wait sem_trywait sem_timedwait sem_clockwait sem_post __cxa_guard_acquire __cxa_guard_release
   _ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE _ZNSt6thread4joinEv
   _ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE)
 list(JOIN libraryCalls ,--wrap= wrapped)

@@ -107,8 +107,7 @@ struct Launch {
     std::array<SiteId, 64> atomicWriters{};  ///< the last ones, by a hash of the cell
     std::array<SiteId, 2> volatileFlag{};    ///< a write and a read that have raced
     std::unordered_set<std::uint64_t> races; ///< pairs of sites
-    std::map<SiteId, UninitialisedRead> uninitialisedReads;        ///< the first from each site
-    bool isCopy = job.label == "memcpy", hasCopiedNothing = false; ///< of cria's own kernel for a strided copy
+    std::map<SiteId, UninitialisedRead> uninitialisedReads; ///< the first from each site
     std::unique_ptr<Advisor> advisor;
 };
 

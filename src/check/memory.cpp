@@ -140,9 +140,7 @@ void expectWritten(Thread& thread, void const* pointer, std::size_t bytes, SiteI
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
     auto const& buffer = regionFor(thread, address, bytes, site).buffer;
     std::size_t const offset = address - buffer->begin;
-    if (launch.isCopy)
-        launch.hasCopiedNothing |= buffer->isOurs && buffer->history.written(offset / wordBytes) != wholeWord;
-    else if (buffer->readsNothing(launch.actor, offset, bytes))
+    if (buffer->readsNothing(launch.actor, offset, bytes))
         launch.uninitialisedReads.try_emplace(
             site, UninitialisedRead{accessOf(thread, launch.sites[site], site, wholeWord), buffer, address});
 }

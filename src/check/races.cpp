@@ -145,12 +145,6 @@ void reportUninitialisedReads(Launch& launch) {
                                   {reader},
                                   "No thread of the block has written these bytes. Initialise them, then sync."}));
     }
-    if (!launch.hasCopiedNothing) return;
-    for (auto const& [begin, region] : launch.regions) {
-        if (!region.buffer) continue;
-        std::scoped_lock const lock{region.buffer->history};
-        region.buffer->unwritePoison(0, region.bytes, 1);
-    }
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check

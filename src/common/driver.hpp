@@ -15,6 +15,8 @@ class Marker {
 public:
     virtual ~Marker() = default;
     virtual bool isComplete() = 0;
+    /// The same for the runtime's own books, which orders nothing that a user may rely on.
+    virtual bool hasPassed() { return isComplete(); }
     virtual void wait() = 0;
     /// Both are timed and complete.
     virtual double secondsSince(Marker& start) = 0;

@@ -19,7 +19,7 @@ RecordedGraph::~RecordedGraph() {
     if (lastReplay_) cleanUp([this] { lastReplay_->wait(); });
 }
 
-bool RecordedGraph::isIdle() { return !lastReplay_ || lastReplay_->isComplete(); }
+bool RecordedGraph::isIdle() { return !lastReplay_ || lastReplay_->hasPassed(); }
 
 Handle<Queue> RecordedGraph::trunk() { return makeRecorder(device_, recording_, addStream()); }
 

@@ -139,7 +139,7 @@ void Observer::finish() noexcept try {
 
 bool Observer::collect() {
     std::scoped_lock const lock{mutex_};
-    for (; !pending_.empty() && pending_.front().stop->isComplete(); pending_.pop_front()) {
+    for (; !pending_.empty() && pending_.front().stop->hasPassed(); pending_.pop_front()) {
         double const seconds = pending_.front().stop->secondsSince(*pending_.front().start);
         std::scoped_lock const rows{profile().mutex};
         for (ProfileRow* row = pending_.front().row; row != nullptr; row = row->parent) row->seconds += seconds;

@@ -4,6 +4,7 @@
 
 #include <cria/core/error.hpp>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -19,10 +20,11 @@ constexpr std::array<char const*, Faults::count> faultTexts{
 
 /// Findings are printed or counted as they come, so a wait need not throw them all.
 void addFailure(Failures& failures, std::exception_ptr const& error, bool isFinding) {
-    constexpr std::size_t mostFindings = 200;
+    constexpr std::ptrdiff_t mostFindings = 200;
     auto& books = processWide<Books>();
     std::scoped_lock const lock{books.mutex};
-    if (isFinding && failures.size() >= mostFindings) return;
+    auto const isOne = [](auto const& failure) { return failure->isFinding; };
+    if (isFinding && std::ranges::count_if(failures, isOne) >= mostFindings) return;
     failures.push_back(std::make_shared<Failure>(Failure{error, isFinding}));
     if (isFinding) ++books.unheardFindings;
 }

@@ -2,6 +2,9 @@
 
 #include <cstdio>
 #include <string>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
 
 // A program with several bugs, for test/scripts/checkSettings.sh.
 using namespace cria;
@@ -21,11 +24,25 @@ int main(int argc, char** argv) {
         for (int step = 0; step < 100'000 && mode == "many"; ++step)
             algo::forEach(queue, std::to_string(step), 2, count);
         if (mode == "overrun") algo::forEach(queue, "overrun", 65, [=](int i) { cells.data()[i] = 0; });
+        if (mode == "late") {
+            auto const pinned = onHost::allocPinned<int>(queue.device(), 1);
+            onHost::fill(queue, pinned, 0);
+            std::this_thread::sleep_for(std::chrono::milliseconds{100});
+            onHost::fill(queue, buffer, 0);
+            pinned[0] = 1;
+        }
         queue.wait();
     } catch (Error const& error) {
         std::puts("a wait threw");
         return 3;
     }
+    if (mode == "fork" && fork() == 0) {
+        onHost::Queue const own{onHost::Device{}};
+        algo::forEach(own, "child", 64, count);
+        own.wait();
+        std::terminate();
+    }
+    wait(nullptr);
     if (mode == "throw") throw std::runtime_error{"uncaught"};
     std::puts("the end");
 }

@@ -31,6 +31,11 @@ std::string findingsOf(Action action) {
     return "";
 }
 
+inline testing::AssertionResult has(std::string const& text, std::string const& part) {
+    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
+}
+
 inline std::set<std::string> kindsIn(std::string const& text) {
     std::set<std::string> kinds;
     std::istringstream lines{text};

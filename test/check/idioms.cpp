@@ -1,16 +1,9 @@
 #include "findings.hpp"
 
-#include <barrier>
 #include <cmath>
-#include <condition_variable>
-#include <cstdio>
 #include <cstring>
-#include <future>
-#include <semaphore>
-#include <shared_mutex>
-#include <thread>
 
-// What the vendors' guides teach, and what right programs do, must pass or be told what to change.
+// What the vendors' guides teach must pass or be told what to change.
 namespace test::idioms {
 
 using namespace onAcc;
@@ -18,11 +11,6 @@ using namespace onAcc;
 template <class Kernel>
 std::string findingsOfKernel(Queue const& queue, ThreadSpec const& spec, Kernel const& kernel) {
     return findingsOf([&] { after(queue, spec, std::vector(64, 0), kernel); });
-}
-
-testing::AssertionResult has(std::string const& text, std::string const& part) {
-    if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
 }
 
 std::string at(int line) { return __FILE__ ":" + std::to_string(line); }
@@ -160,140 +148,6 @@ DEVICE_TEST(LibraryCall, IsFollowedThroughItsPointers) {
         EXPECT_EQ(kindsWith(0, true), std::set<std::string>{"data race"}) << which;
         EXPECT_EQ(kindsWith(64, false), std::set<std::string>{"out of bounds"}) << which;
     }
-}
-
-struct Padded {
-    char key;
-    alignas(16) float value;
-};
-
-DEVICE_TEST(Padding, IsNoUninitialisedMemory) {
-    auto const items = onHost::alloc<Padded>(queue, 500);
-    auto const copies = onHost::alloc<Padded>(queue, 500);
-    View<Padded> const in = items, out = copies;
-    algo::forEach(queue, 500, [=](int i) { in[i].key = static_cast<char>(i % 7), in[i].value = 1; });
-    algo::forEach(queue, 500, [=](int i) {
-        Padded item = in[i];
-        item.value += 1;
-        out[i] = item;
-    });
-    queue.enqueue(ThreadSpec{}, [=](Acc const& acc) {
-        memcpyAsync(acc, shared<Padded>(acc), in.data(), 1);
-        waitCopies(acc);
-    });
-    EXPECT_EQ(algo::copyIf(queue, items, copies, [](Padded const& item) { return item.key == 0; }), 72U);
-    onHost::memcpy(queue, copies, items);
-    algo::sort(queue, copies, [](Padded const& a, Padded const& b) { return a.key < b.key; });
-    EXPECT_EQ(onHost::mirror(queue, copies)[499].key, 6);
-}
-
-DEVICE_TEST(WritesWithoutHooks, CountAsValues) {
-    auto const bytes = onHost::allocPinned<unsigned char>(queue.device(), 1027);
-    std::vector<unsigned char> contents = ascending<unsigned char>(1024);
-    std::FILE* const file = fmemopen(contents.data(), contents.size(), "r");
-    ASSERT_EQ(std::fread(bytes.data() + 3, 1, contents.size(), file), contents.size());
-    std::fclose(file);
-    auto const shifted = onHost::upload(queue, bytes.subView({3}, {1024}));
-    EXPECT_EQ(algo::reduce(queue, shifted, 0), 4 * 255 * 128);
-}
-
-DEVICE_TEST(HostThreads, MayHandABufferOverInAnyUsualWay) {
-    auto const cells = onHost::allocPinned<int>(queue.device(), 1);
-    auto const handOver = [&](auto give, auto take) {
-        std::string found;
-        std::thread producer{[&] {
-            Queue const own{queue.device()};
-            onHost::fill(own, cells, 0);
-            found = findingsOf([&] { own.wait(); });
-            give();
-        }};
-        take();
-        cells[0] = 1;
-        producer.join();
-        return found + findingsOf([&] { queue.wait(); });
-    };
-    std::mutex mutex;
-    std::shared_mutex shared;
-    std::condition_variable changed;
-    std::binary_semaphore semaphore{0};
-    std::barrier barrier{2};
-    std::atomic<bool> flag{false};
-    std::array<bool, 3> done{};
-    EXPECT_EQ(handOver(
-                  [&] {
-                      std::scoped_lock const lock{mutex};
-                      done[0] = true;
-                      changed.notify_one();
-                  },
-                  [&] {
-                      std::unique_lock lock{mutex};
-                      changed.wait(lock, [&] { return done[0]; });
-                  }),
-              "");
-    EXPECT_EQ(handOver(
-                  [&] {
-                      std::scoped_lock const lock{mutex};
-                      done[1] = true;
-                  },
-                  [&] {
-                      std::unique_lock lock{mutex};
-                      while (!done[1]) changed.wait_for(lock, std::chrono::milliseconds{1});
-                  }),
-              "");
-    EXPECT_EQ(handOver(
-                  [&] {
-                      std::scoped_lock const lock{shared};
-                      done[2] = true;
-                  },
-                  [&] {
-                      while (!(std::shared_lock{shared}, done[2])) std::this_thread::yield();
-                  }),
-              "");
-    EXPECT_EQ(handOver([&] { semaphore.release(); }, [&] { semaphore.acquire(); }), "");
-    EXPECT_EQ(handOver([&] { barrier.arrive_and_wait(); }, [&] { barrier.arrive_and_wait(); }), "");
-    EXPECT_EQ(handOver(
-                  [&] {
-                      std::atomic_thread_fence(std::memory_order_release);
-                      flag.store(true, std::memory_order_relaxed);
-                  },
-                  [&] {
-                      while (!flag.load(std::memory_order_relaxed)) {}
-                      std::atomic_thread_fence(std::memory_order_acquire);
-                  }),
-              "");
-    EXPECT_TRUE(has(handOver([] {}, [] {}), "data race"));
-}
-
-DEVICE_TEST(HostThreads, MayShareAStaticBuffer) {
-    std::once_flag flag;
-    auto const cells = onHost::allocPinned<int>(queue.device(), 1);
-    auto const read = [&] {
-        static auto const table = onHost::mirror(queue, std::vector{1, 2});
-        std::call_once(flag, [&] { cells[0] = 3; });
-        return table[1] + cells[0];
-    };
-    auto other = std::async(std::launch::async, read);
-    EXPECT_EQ(read() + other.get(), 10);
-    EXPECT_NO_THROW(queue.wait());
-}
-
-DEVICE_TEST(HostThreads, OfOpenMpAreOrderedButStillHaveToWait) {
-    auto const cells = onHost::allocPinned<int>(queue.device(), 1000);
-    View<int> const view = cells;
-    auto const refill = [&] {
-#pragma omp parallel for num_threads(3)
-        for (int i = 0; i < 1000; ++i) view[i] = i;
-    };
-    for (int round = 0; round < 3; ++round) {
-        refill();
-        EXPECT_EQ(algo::reduce(queue, cells, 0), 999 * 500);
-        queue.enqueueHost(refill);
-        algo::forEach(queue, 1000, [=](int i) { ++view[i]; });
-        queue.wait();
-    }
-    algo::forEach(queue, IndexBox{900, 1000}, [=](int i) { view[i] = -1; });
-    refill();
-    EXPECT_ERROR(queue.wait(), "data race", "host thread");
 }
 
 DEVICE_TEST(TwoKernels, MayHandDataOverThroughAFlag) {

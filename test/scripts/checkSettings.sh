@@ -21,6 +21,7 @@ expect 0 "^2 $" occurrences "^cria: data race" "$program"
 expect 0 "^the end $" "$program" clean
 expect 1 "$race.*cria: out of bounds in kernel overrun.*a wait threw" "$program" overrun
 expect 134 "$race.*uncaught" "$program" throw
+CRIA_PROFILE=1 expect 1 "data race between a fill and the host" "$program" late
 summary() { "$@" 2>&1 | awk '/^cria: data race/ { ++shown } /more findings/ { print shown, $0 }' || true; }
 expect 0 "^200 cria: 99802 more findings are not shown" summary "$program" many
 CRIA_KEEP_GOING=yes expect 134 "CRIA_KEEP_GOING is 'yes', but must be 0 or 1" "$program"
@@ -33,7 +34,7 @@ suppressing() {
 }
 suppressing 'data race (same value): search[all]\ndata race: count\n' 0 "^the end $"
 suppressing '\xef\xbb\xbf# known\r\n\r\n  Data Race :\tapplication.cpp:* # both \t\r\n' 0 "^the end $"
-suppressing 'data race: c*t  \rdata race: */check/application.cpp:17' 0 "^the end $"
+suppressing 'data race: c*t  \rdata race: */check/application.cpp:20' 0 "^the end $"
 suppressing 'data race (same value): *\n' 3 "^$race.*a wait threw $"
 suppressing 'data race: *\n\ndeadlock: count\ndata race: ount\n' 0 \
     "^cria: unused suppression at list.txt:3: 'deadlock: count' cria: unused suppression at list.txt:4[^.]* the end $"
@@ -52,7 +53,10 @@ expect 0 "^\['data race \(same value\)', 'data race'\] $" field '[result["ruleId
 expect 0 "^3 $" field 'run["results"][1]["occurrenceCount"]'
 expect 0 "^True $" field 'run["results"][1]["locations"][0]["logicalLocations"][0]["name"] == "a \"b\" \\ {0} \u00e9 \ufffd\t"'
 expect 0 "^True $" field '"kernel a \"b\" \\ {{0}} \u00e9" in run["results"][1]["message"]["text"]'
-expect 0 "'uri': 'file:///.*/application.cpp'.*'startLine': 14" field 'run["results"][1]["locations"][0]["physicalLocation"]'
+expect 0 "'uri': 'file:///.*/application.cpp'.*'startLine': 17" field 'run["results"][1]["locations"][0]["physicalLocation"]'
+CRIA_KEEP_GOING=1 expect 1 "race in kernel child.*terminate called without.*the end" "$program" fork
+expect 0 "^1 $" occurrences "kernel child" cat found.sarif.*
+expect 0 "^0 $" occurrences "kernel child" cat found.sarif
 expect 0 "^the end $" "$program" clean
 expect 0 "^\[\] $" field 'run["results"]'
 CRIA_SARIF=absent/found.sarif expect 134 "CRIA_SARIF: cannot write .*absent/found.sarif: No such file" "$program"

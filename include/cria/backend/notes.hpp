@@ -5,6 +5,7 @@
 
 #if defined(CRIA_BACKEND_CHECK)
 #include <source_location>
+#include <string_view>
 #endif
 
 // What only the check backend wants to know. Elsewhere these notes are nothing.
@@ -18,11 +19,23 @@ inline constexpr bool isAlwaysEmulated =
 
 #if defined(CRIA_BACKEND_CHECK)
 
+/// Whether the driver takes strided copies too, in order to follow unwritten bytes through them.
+inline constexpr bool followsCopies = true;
+
 namespace check {
 
 struct ElementType {
     std::size_t bytes = 1;
     void (*clearPadding)(void* element) = nullptr;
+    bool (*storesByReading)(void* element) = nullptr;
+};
+
+/// For __builtin_dump_struct, which prints a bit-field's width.
+struct BitFieldFinder {
+    void operator()(std::string_view format, auto const&... /*values*/) {
+        found |= format.find(": %zu") != format.npos;
+    }
+    bool found = false;
 };
 
 struct AtomicFacts {
@@ -46,6 +59,15 @@ void noteBuffer(T const* data, Vec<Dim> const& extents) {
         element.clearPadding = [](void* model) { __builtin_clear_padding(static_cast<std::remove_cv_t<T>*>(model)); };
 #endif
     }
+#if defined(__clang__)
+    // It stores a bit-field by reading its neighbours.
+    if constexpr (requires(T const* model, check::BitFieldFinder finder) { __builtin_dump_struct(model, finder); })
+        element.storesByReading = [](void* model) {
+            check::BitFieldFinder finder;
+            __builtin_dump_struct(static_cast<T const*>(model), finder);
+            return finder.found;
+        };
+#endif
     check::describeBuffer(data, element, &extents.template get<0>(), Dim);
 }
 
@@ -68,6 +90,8 @@ private:
 };
 
 #else
+
+inline constexpr bool followsCopies = false;
 
 template <class T, std::size_t Dim>
 void noteBuffer(T const* /*data*/, Vec<Dim> const& /*extents*/) {}

@@ -19,8 +19,9 @@ void pass(void const* object, bool releases) {
     int const error = errno;
     {
         OnHost const self{hidden};
-        withClockOf(object,
-                    [&](Times& clock) { releases ? void(raiseTo(clock, self.release())) : self.actor.learn(clock); });
+        HeldClock const clock{object};
+        if (releases) raiseTo(clock.times, self.release());
+        else self.actor.learn(clock.times);
     }
     errno = error;
 }
@@ -93,6 +94,7 @@ CRIA_GIVES(pthread_spin_unlock)
 CRIA_TAKES(sem_wait)
 CRIA_TAKES(sem_trywait)
 CRIA_TAKES_BY(sem_timedwait)
+CRIA_TAKES_BY_CLOCK(sem_clockwait)
 CRIA_GIVES(sem_post)
 CRIA_GIVES_AND_TAKES(pthread_barrier_wait, (void* barrier), (barrier), barrier)
 CRIA_GIVES_AND_TAKES(pthread_cond_wait, (void* condition, void* mutex), (condition, mutex), mutex)
@@ -100,7 +102,12 @@ CRIA_GIVES_AND_TAKES(pthread_cond_timedwait, (void* condition, void* mutex, time
                      (condition, mutex, end), mutex)
 CRIA_GIVES_AND_TAKES(pthread_cond_clockwait, (void* condition, void* mutex, clockid_t clock, timespec const* end),
                      (condition, mutex, clock, end), mutex)
-CRIA_WRAP(pthread_join, (pthread_t thread, void** result), (thread, result), reinterpret_cast<void const*>(thread))
+// On Linux a thread's handle is an address.
+CRIA_WRAP(pthread_join, (void* thread, void** result), (thread, result), thread)
+CRIA_WRAP(pthread_tryjoin_np, (void* thread, void** result), (thread, result), thread)
+CRIA_WRAP(pthread_timedjoin_np, (void* thread, void** result, timespec const* end), (thread, result, end), thread)
+CRIA_WRAP(pthread_clockjoin_np, (void* thread, void** result, clockid_t clock, timespec const* end),
+          (thread, result, clock, end), thread)
 
 int __real_pthread_create(pthread_t* thread, pthread_attr_t const* attributes, void* (*function)(void*),
                           void* argument);

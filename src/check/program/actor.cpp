@@ -23,7 +23,7 @@ struct Tracks {
     std::atomic<std::uint64_t> numbers{0}, sequences{0};
     std::mutex mutex;
     std::uint32_t count = 1;
-    std::deque<Spare> spare;
+    std::deque<Spare, Own<Spare>> spare;
 };
 
 struct Pending {
@@ -32,7 +32,7 @@ struct Pending {
 
     std::mutex mutex;
     std::condition_variable ended;
-    std::set<std::uint64_t> sequences;
+    std::set<std::uint64_t> sequences, hostFunctions;
 };
 
 struct HostOverwrites {
@@ -145,6 +145,7 @@ void Actor::conclude(Faults* const* faults) {
 }
 
 std::uint64_t freshNumber() { return ++processWide<Tracks>().numbers; }
+void lockTracks(bool locked) { locked ? processWide<Tracks>().mutex.lock() : processWide<Tracks>().mutex.unlock(); }
 std::uint64_t lastSequence() { return processWide<Tracks>().sequences; }
 
 std::uint64_t beginPending() {
@@ -158,6 +159,19 @@ void endPending(std::uint64_t sequence) {
     std::scoped_lock const lock{pending.mutex};
     pending.sequences.erase(sequence);
     pending.ended.notify_all();
+}
+
+void noteHostFunction(std::uint64_t sequence, bool runs) {
+    Pending& pending = processWide<Pending>();
+    std::scoped_lock const lock{pending.mutex};
+    if (runs) pending.hostFunctions.insert(sequence);
+    else pending.hostFunctions.erase(sequence);
+}
+
+bool runsHostFunctionUpTo(std::uint64_t sequence) {
+    Pending& pending = processWide<Pending>();
+    std::scoped_lock const lock{pending.mutex};
+    return !pending.hostFunctions.empty() && *pending.hostFunctions.begin() <= sequence;
 }
 
 void awaitEarlierWork(Actor& actor) {

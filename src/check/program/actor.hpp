@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/overwrites.hpp"
+#include "check/program/ownHeap.hpp"
 #include "check/site.hpp"
 
 #include <cria/backend/check/checker.hpp>
@@ -12,7 +13,7 @@
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 
 /// A vector clock with a time for each track.
-using Times = std::vector<std::uint64_t>;
+using Times = std::vector<std::uint64_t, Own<std::uint64_t>>;
 
 /// Returns whether `into` has changed.
 bool raiseTo(Times& into, Times const& other);
@@ -87,11 +88,16 @@ struct Actor {
 
 /// A number that nothing has had.
 std::uint64_t freshNumber();
+/// For a fork.
+void lockTracks(bool locked);
 
 /// Work is pending from its call to its end.
 std::uint64_t beginPending();
 void endPending(std::uint64_t sequence);
 std::uint64_t lastSequence();
+/// The host function of this work starts or ends.
+void noteHostFunction(std::uint64_t sequence, bool runs);
+bool runsHostFunctionUpTo(std::uint64_t sequence);
 /// Waits, for a limited time, for all work that was enqueued before the actor's.
 void awaitEarlierWork(Actor& actor);
 

@@ -2,6 +2,8 @@
 
 #include "common/launchRules.hpp"
 
+#include <unistd.h>
+
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 
 Party Buffer::partyAt(std::uintptr_t address) const {
@@ -21,7 +23,10 @@ Party Buffer::partyAt(std::uintptr_t address) const {
 }
 
 std::optional<Finding> Buffer::refusal(Deed const& deed, std::uintptr_t address, std::size_t size) const {
-    bool const isTooLate = deed.kind == Deed::Kind::host ? droppedAt != alive : droppedAt < deed.sequence;
+    // Any thread but the first may be working for a host function that was enqueued in time.
+    bool const isTooLate = deed.kind == Deed::Kind::host
+                               ? droppedAt != alive && (gettid() == getpid() || !runsHostFunctionUpTo(droppedAt))
+                               : droppedAt < deed.sequence;
     if (isOurs && (isReleased || isTooLate))
         return Finding{Kind::outOfBounds,
                        {},

@@ -35,8 +35,8 @@ struct Buffer : BufferFacts {
     void poison() const;
     /// After a copy from `source`. It must be locked.
     void takeWritten(std::size_t offset, Buffer const& source, std::size_t sourceOffset, std::size_t size);
-    /// After a copy that could not be followed: so many words of the pattern in a row are unwritten. It must be locked.
-    void unwritePoison(std::size_t offset, std::size_t size, std::size_t inARow);
+    /// After a copy that could not be followed: what holds the whole pattern is unwritten. It must be locked.
+    void unwritePoison(std::size_t offset, std::size_t size);
 
     History history;
     std::atomic<std::uint64_t> droppedAt{alive}; ///< the last work that may use it
@@ -45,7 +45,7 @@ struct Buffer : BufferFacts {
 private:
     bool staysUnwritten(Actor& actor, std::size_t offset, std::size_t size);
     [[nodiscard]] bool isUnwritten(std::size_t offset, std::size_t size) const;
-    [[nodiscard]] bool isPadding(std::size_t offset, std::size_t size) const;
+    [[nodiscard]] bool needsNoValue(std::size_t offset, std::size_t size) const;
 };
 
 Finding uninitialisedRead(Party const& reader, Buffer const& buffer, std::uintptr_t address);

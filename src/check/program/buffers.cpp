@@ -179,6 +179,12 @@ void noteForeignMemory(void const* data, std::size_t bytes, bool inUse) {
     Hidden const hidden;
     if (!inUse) concludeOnHost();
     Range const range{reinterpret_cast<std::uintptr_t>(data), bytes};
+    // The deleter comes after all work on the range, and may return it to a pool in a larger buffer.
+    if (auto const around = inUse ? nullptr : bufferNear(range.begin);
+        around && !around->isReleased && around->holds(range.begin, bytes)) {
+        std::scoped_lock const lock{around->history};
+        around->history.forget(range.begin - around->begin, bytes);
+    }
     CallStack const caller = CallStack::here();
     KnownBuffers& buffers = known();
     std::scoped_lock const lock{buffers.mutex};

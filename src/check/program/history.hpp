@@ -53,6 +53,11 @@ public:
     /// It must be locked. Reports the races with other actors.
     void recordRange(Actor& actor, std::size_t offset, std::size_t bytes, Site site);
 
+    /// It must be locked. All accesses to these bytes have ended, and to the rest of their words for all it can tell.
+    void forget(std::size_t offset, std::size_t bytes) {
+        forEachWordOf(offset, bytes, [this](std::size_t word, unsigned /*mask*/) { set(word, written(word)); });
+    }
+
     [[nodiscard]] unsigned written(std::size_t word) const { return at(word) & wholeWord; }
     /// It must be locked.
     void setWritten(std::size_t word, unsigned mask, unsigned written) {

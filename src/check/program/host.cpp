@@ -33,7 +33,9 @@ struct Hosts {
     std::atomic<std::uint64_t> version{1};
 
     std::mutex objectsMutex;
-    std::unordered_map<std::uintptr_t, Times> objects;
+    std::unordered_map<std::uintptr_t, Times, std::hash<std::uintptr_t>, std::equal_to<>,
+                       Own<std::pair<std::uintptr_t const, Times>>>
+        objects;
 };
 
 constinit Hosts* started = nullptr;
@@ -44,6 +46,8 @@ void lockAll(bool locked) {
     Hidden const hidden;
     lockBuffers(locked);
     for (std::mutex* const mutex : {&hosts().objectsMutex, &hosts().mutex}) locked ? mutex->lock() : mutex->unlock();
+    lockTracks(locked);
+    lockOwnHeap(locked);
 }
 
 [[gnu::constructor(101)]] void start() {
@@ -59,8 +63,11 @@ Actor& becomeActor(HostThread& thread, Times const* creator) {
     Actor& actor = creator != nullptr ? thread.own.emplace(*creator)
                    : isMain           ? thread.own.emplace(Times{})
                                       : thread.own.emplace();
-    std::string const name = isMain ? "the host" : join("host thread ", ++hosts().named);
-    actor.deed = std::make_shared<Deed>(Deed{.kind = Deed::Kind::host, .actor = name});
+    // The last two are short enough to need no allocation.
+    std::string const name = creator != nullptr ? join("host thread ", ++hosts().named)
+                             : isMain           ? "the host"
+                                                : "a host thread";
+    actor.deed = std::allocate_shared<Deed>(Own<Deed>{}, Deed{.kind = Deed::Kind::host, .actor = name});
     actor.shortcuts = &thread.shortcuts;
     if (actor.track != 0) actor.tick();
     return actor;
@@ -94,13 +101,21 @@ void publish(HostThread& thread, Actor& actor) {
     catchUp(thread, actor);
 }
 
+Times& clockOf(void const* object) {
+    // Nothing says when an object dies, so beyond this many they share clocks, which can only hide races.
+    constexpr std::size_t mostObjects = 100'000, sharedClocks = 8191;
+    auto& objects = hosts().objects;
+    auto const address = reinterpret_cast<std::uintptr_t>(object);
+    return objects[objects.size() < mostObjects || objects.contains(address) ? address : address % sharedClocks];
+}
+
 void endThread(void* ended) {
     Hidden const hidden;
     auto* const thread = static_cast<HostThread*>(ended);
     if (thread->own) {
         OnHost const self{hidden};
         self.actor.conclude(nullptr);
-        withClockOf(reinterpret_cast<void const*>(pthread_self()), [&](Times& end) { raiseTo(end, self.actor.times); });
+        raiseTo(HeldClock{reinterpret_cast<void const*>(pthread_self())}.times, self.actor.times);
     }
     hosts().presence().thread = nullptr;
     delete thread;
@@ -170,13 +185,6 @@ std::function<void()> prepareThread() {
     };
 }
 
-void withClockOf(void const* object, std::function<void(Times&)> const& step) {
-    std::scoped_lock const lock{hosts().objectsMutex};
-    // Nothing says when an object dies, so beyond this many they share clocks, which can only hide races.
-    constexpr std::size_t mostObjects = 100'000, sharedClocks = 8191;
-    auto& objects = hosts().objects;
-    auto const address = reinterpret_cast<std::uintptr_t>(object);
-    step(objects[objects.size() < mostObjects || objects.contains(address) ? address : address % sharedClocks]);
-}
+HeldClock::HeldClock(void const* object) : lock_{hosts().objectsMutex}, times{clockOf(object)} {}
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check

@@ -11,6 +11,9 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 
 /// What the checker keeps for a system thread.
 struct HostThread {
+    static void* operator new(std::size_t bytes) { return takeOwn(bytes); }
+    static void operator delete(void* thread) { giveOwn(thread, sizeof(HostThread)); }
+
     std::optional<Actor> own;
     Actor* acting = nullptr; ///< the queue whose work it runs
     std::uint64_t versionSeen = 0, sharingSeen = 0;
@@ -67,8 +70,16 @@ void concludeOnHost();
 
 /// For a thread that is about to be started: it calls the result first.
 std::function<void()> prepareThread();
-/// Runs `step` with the clock of a mutex, an atomic or a thread.
-void withClockOf(void const* object, std::function<void(Times&)> const& step);
+
+/// The clock of a mutex, an atomic or a thread, which no other thread can use meanwhile.
+class HeldClock {
+    std::scoped_lock<std::mutex> lock_;
+
+public:
+    explicit HeldClock(void const* object);
+
+    Times& times;
+};
 
 // hostAccess.cpp
 void hostAccess(void const* address, std::size_t bytes, Site site);

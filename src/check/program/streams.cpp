@@ -62,6 +62,7 @@ struct Moment final : Marker {
         OnHost{hidden}.actor.learn(*times);
         return true;
     }
+    bool hasPassed() override { return inner->isComplete(); }
     void wait() override {
         Hidden const hidden;
         concludeOnHost();
@@ -95,8 +96,11 @@ public:
         submitAs(Deed::Kind::fill, [=](Actor& actor) { check::setBytes(actor, to, value, bytes); });
     }
     void callOnHost(HostFunction function) override {
-        submitAs(Deed::Kind::hostFunction,
-                 [function = std::move(function)](Actor& /*actor*/) { Hidden{}.show([&] { function(true); }); });
+        submitAs(Deed::Kind::hostFunction, [function = std::move(function)](Actor& actor) {
+            noteHostFunction(actor.deed->sequence, true);
+            Hidden{}.show([&] { function(true); });
+            noteHostFunction(actor.deed->sequence, false);
+        });
     }
 
     virtual void submit(Errand errand) = 0;

@@ -67,7 +67,7 @@ void copy(Actor& actor, CopyPlan const& plan) {
             std::memmove(target, source, bytes);
             if (!to.buffer) return;
             if (from.buffer) to.buffer->takeWritten(to.offsetOf(target), *from.buffer, from.offsetOf(source), bytes);
-            else to.buffer->unwritePoison(to.offsetOf(target), bytes, 2); // one such word may be a value
+            else to.buffer->unwritePoison(to.offsetOf(target), bytes);
         });
     });
 }

@@ -7,19 +7,26 @@
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 namespace {
 
-/// As a float, or twice as a double, it is a NaN. As an index it is far out of bounds.
-constexpr std::uint32_t poisonWord = 0xfffb'ade1;
+/// They take turns, since data may well repeat any one word. As a float, or together as a double, each is a NaN. As an
+/// index it is far out of bounds.
+constexpr std::array<std::uint32_t, 2> poisonWords{0xfffb'ade1, 0xfffd'17a9};
 /// One byte may well be written with the poison's own, but hardly so many.
 constexpr std::size_t witnesses = 16;
 
+unsigned char poisonByte(std::size_t which, std::uintptr_t address) {
+    return static_cast<unsigned char>(poisonWords[which] >> address % wordBytes * 8);
+}
+
 bool holdsPoison(std::uintptr_t address) {
-    return *reinterpret_cast<unsigned char const*>(address) == (poisonWord >> address % wordBytes * 8 & 0xff);
+    unsigned char const byte = *reinterpret_cast<unsigned char const*>(address);
+    return byte == poisonByte(0, address) || byte == poisonByte(1, address);
 }
 
 } // namespace
 
 void Buffer::poison() const {
-    std::fill_n(reinterpret_cast<std::uint32_t*>(begin), ceilDiv(bytes, wordBytes), poisonWord);
+    auto* const words = reinterpret_cast<std::uint32_t*>(begin);
+    for (std::size_t word = 0, end = ceilDiv(bytes, wordBytes); word < end; ++word) words[word] = poisonWords[word % 2];
 }
 
 bool Buffer::isUnwritten(std::size_t offset, std::size_t size) const {
@@ -34,22 +41,24 @@ bool Buffer::isUnwritten(std::size_t offset, std::size_t size) const {
     return true;
 }
 
-/// Of an element that has a value.
-bool Buffer::isPadding(std::size_t offset, std::size_t size) const {
+/// Whether right code may read these bytes of one element: the padding of one that has a value, or bit-fields.
+bool Buffer::needsNoValue(std::size_t offset, std::size_t size) const {
     std::size_t const within = offset % element.bytes;
-    if (element.clearPadding == nullptr || within + size > element.bytes || isUnwritten(offset - within, element.bytes))
+    if ((element.clearPadding == nullptr && element.storesByReading == nullptr) || within + size > element.bytes)
         return false;
     struct alignas(256) Chunk {
         char bytes[256];
     };
     std::vector<Chunk> chunks(ceilDiv(element.bytes, sizeof(Chunk)));
     auto* const model = static_cast<char*>(std::memset(chunks.data(), 1, element.bytes));
+    if (element.storesByReading != nullptr && element.storesByReading(model)) return true;
+    if (element.clearPadding == nullptr || isUnwritten(offset - within, element.bytes)) return false;
     element.clearPadding(model);
     return std::count(model + within, model + within + size, 1) == 0;
 }
 
 bool Buffer::staysUnwritten(Actor& actor, std::size_t offset, std::size_t size) {
-    if (!isUnwritten(offset, size) || isPadding(offset, size)) return false;
+    if (!isUnwritten(offset, size) || needsNoValue(offset, size)) return false;
     awaitEarlierWork(actor);
     return isUnwritten(offset, size);
 }
@@ -64,7 +73,7 @@ void Buffer::takeWritten(std::size_t offset, Buffer const& source, std::size_t s
             if (source.history.written((sourceOffset + byte) / wordBytes) == wholeWord ||
                 !source.isUnwritten(sourceOffset + byte, 1))
                 continue;
-            data[to] = static_cast<unsigned char>(poisonWord >> to % wordBytes * 8);
+            data[to] = poisonByte(to / wordBytes % 2, to);
             history.setWritten(to / wordBytes, 1U << to % wordBytes, 0);
         }
         return;
@@ -74,14 +83,13 @@ void Buffer::takeWritten(std::size_t offset, Buffer const& source, std::size_t s
     });
 }
 
-void Buffer::unwritePoison(std::size_t offset, std::size_t size, std::size_t inARow) {
+void Buffer::unwritePoison(std::size_t offset, std::size_t size) {
     if (!isOurs) return;
     auto const* const words = reinterpret_cast<std::uint32_t const*>(begin);
-    std::size_t run = 0;
-    for (std::size_t word = ceilDiv(offset, wordBytes); word < (offset + size) / wordBytes; ++word) {
-        run = words[word] == poisonWord ? run + 1 : 0;
-        for (std::size_t back = 0; run >= inARow && back < inARow; ++back)
-            history.setWritten(word - back, wholeWord, 0);
+    for (std::size_t word = ceilDiv(offset, wordBytes); word + 1 < (offset + size) / wordBytes; ++word) {
+        if (!std::is_permutation(poisonWords.begin(), poisonWords.end(), words + word)) continue;
+        history.setWritten(word, wholeWord, 0);
+        history.setWritten(word + 1, wholeWord, 0);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "common/fail.hpp"
 
 #include <filesystem>
+#include <unistd.h>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 namespace {
@@ -10,6 +11,14 @@ namespace {
 void print(std::string const& text) { printFailure(Error{"cria: " + text}); }
 
 std::string timesText(std::uint64_t count) { return join(count, count == 1 ? " time" : " times"); }
+
+/// A child inherits the handler.
+void closeOnTerminate() {
+    static std::terminate_handler const earlier = std::set_terminate([] {
+        Journal::instance().close();
+        earlier();
+    });
+}
 
 } // namespace
 
@@ -20,15 +29,12 @@ void Journal::open() {
     if (!settings.suppressions.empty()) suppressions_ = Suppressions{settings.suppressions};
     if (!settings.sarif.empty()) {
         settings.sarif = std::filesystem::absolute(settings.sarif); // the program may change its folder
-        writeSarif(settings.sarif, {}, {});
+        if (forkDepth() == 0) writeSarif(settings.sarif, {}, {});
+        else settings.sarif += join(".", getpid());
     }
     settings_ = settings;
     isOpen_ = true;
-    if (!settings.keepGoing && !wantsAdvice()) return;
-    earlierHandler_ = std::set_terminate([] {
-        instance().close();
-        instance().earlierHandler_();
-    });
+    if (settings.keepGoing || wantsAdvice()) closeOnTerminate();
 }
 
 bool Journal::enter(Finding const& finding) {
@@ -62,7 +68,7 @@ void Journal::printHeld() {
 }
 
 void Journal::save() const {
-    if (settings_.sarif.empty()) return;
+    if (settings_.sarif.empty() || (forkDepth() != 0 && entries_.empty() && tallies_.empty())) return;
     cleanUp(
         [this] { writeSarif(settings_.sarif, entries_, isClosed_ ? adviceFrom(tallies_) : std::vector<Advice>{}); });
 }

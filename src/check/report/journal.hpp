@@ -48,7 +48,6 @@ private:
     std::map<std::string, std::size_t> byKey_;
     std::uint64_t further_ = 0;
     Tallies tallies_;
-    std::terminate_handler earlierHandler_ = nullptr;
 };
 
 /// Throws if it cannot write the file.

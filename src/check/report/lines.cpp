@@ -1,6 +1,7 @@
 #include "check/report/lines.hpp"
 
 #include "common/fail.hpp"
+#include "common/process.hpp"
 
 #include CRIA_BACKTRACE_HEADER
 
@@ -64,6 +65,9 @@ unsigned long long librariesLoaded() {
 
 class Symbols {
 public:
+    static constexpr char const* name = "symbols";
+    static constexpr bool renewedByFork = true;
+
     Line const& lineOf(void const* code) {
         std::scoped_lock const lock{mutex_};
         Line const*& known = byAddress_[code];
@@ -97,8 +101,7 @@ private:
 } // namespace
 
 Line const& lineOf(void const* returnAddress) {
-    static auto* const symbols = new Symbols;
-    return symbols->lineOf(static_cast<char const*>(returnAddress) - 1);
+    return processWide<Symbols>().lineOf(static_cast<char const*>(returnAddress) - 1);
 }
 
 CallStack CallStack::here() {

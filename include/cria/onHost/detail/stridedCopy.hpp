@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/backend/notes.hpp>
 #include <cria/onHost/detail/layout.hpp>
 #include <cria/onHost/detail/loop.hpp>
 #include <cria/onHost/detail/scratch.hpp>
@@ -52,7 +53,7 @@ void copyStrided(onHost::Queue const& queue, Layout<T, Dim> to, Layout<T const, 
         queueOf(queue).copy(target.elements(), source.elements(), sizeof(T));
     };
     host::followMemory(to, from);
-    if (to.strides[Dim - 1] == 1 && from.strides[Dim - 1] == 1) return copyRows(to, from);
+    if (runtime::followsCopies || (to.strides[Dim - 1] == 1 && from.strides[Dim - 1] == 1)) return copyRows(to, from);
     bool const reachesTarget = reaches(queue.device().index(), to.data);
     bool const reachesSource = reaches(queue.device().index(), from.data);
     if (reachesTarget && reachesSource) return host::copyByKernel(queue, to, from);
