@@ -49,7 +49,7 @@ struct Flags {
 DEVICE_TEST(BitFields, MayBeSetOneByOne) {
     auto const flags = onHost::allocPinned<Flags>(queue.device(), 10);
     View<Flags> const view = flags;
-    algo::forEach(queue, 9, [=](unsigned i) { view[i].kind = i & 127U; });
+    algo::forEach(queue, 9U, [=](unsigned i) { view[i].kind = i & 127U; });
     queue.wait();
     flags[9].alive = 1;
     EXPECT_NO_THROW(queue.wait());
