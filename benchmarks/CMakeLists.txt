@@ -19,7 +19,7 @@ if(criaBackend MATCHES "^(cuda|hip)$")
             gpu/nativeAtomics.cpp gpu/pipeline.cpp gpu/reductions.cpp gpu/segments.cpp gpu/sorts.cpp gpu/sparse.cpp
             gpu/streaming.cpp gpu/views.cpp)
   if(criaBackend STREQUAL "cuda")
-    list(APPEND cases gpu/numbers.cpp gpu/random.cpp)
+    list(APPEND cases gpu/clusters.cpp gpu/numbers.cpp gpu/ported.cpp gpu/random.cpp)
   endif()
 else()
   set(cases cpu/algorithms.cpp cpu/forEach.cpp cpu/loops.cpp cpu/sorts.cpp)

@@ -83,6 +83,19 @@ CRIA_FN_ACC inline void expect(Acc const& acc, View<unsigned> errors, bool condi
     if (!condition) onAcc::atomicAdd(acc, errors.data(), 1);
 }
 
+struct HasClusters {
+    template <class T>
+    CRIA_FN_ACC void operator()(Acc const& /*acc*/, View<T> has) const {
+        has[0] = target::current == target::host || target::current.provides(target::sm90) ? 1 : 0;
+    }
+};
+
+/// `wanted` if the kernels' target has clusters, and otherwise 1.
+template <class Count>
+unsigned clusterOf(Queue const& queue, Count wanted) {
+    return after(queue, ThreadSpec{}, std::vector<Count>{0}, HasClusters{})[0] != 0 ? static_cast<unsigned>(wanted) : 1;
+}
+
 /// Holds up a few threads, which differ from phase to phase, by making them poll `memory`.
 CRIA_FN_ACC inline void dawdle(Acc const& acc, View<unsigned> memory, unsigned phase) {
     if (scramble(acc.globalIndex() * 131 + phase) % 37 != 0) return;

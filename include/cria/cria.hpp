@@ -29,6 +29,7 @@
 #if CRIA_DETAIL_COMPILES_KERNELS
 #include <cria/algo/argMin.hpp>
 #include <cria/algo/block.hpp>
+#include <cria/algo/blockItems.hpp>
 #include <cria/algo/blockSort.hpp>
 #include <cria/algo/bounds.hpp>
 #include <cria/algo/copyIf.hpp>
@@ -51,6 +52,9 @@
 #include <cria/onAcc/index.hpp>
 #include <cria/onAcc/memory.hpp>
 #include <cria/onAcc/pipeline.hpp>
+#include <cria/onAcc/print.hpp>
 #include <cria/onAcc/sync.hpp>
+#include <cria/onAcc/tile.hpp>
 #include <cria/onAcc/warp.hpp>
+#include <cria/variable.hpp>
 #endif

@@ -18,7 +18,10 @@ void beginBlock(Launch& launch, BlockState& block, std::uint32_t rank) {
     block.endedByBarrier.clear();
     block.warps = {};
     block.ended = nullptr;
+    block.living = launch.job.grid.threads;
     allocateShared(block, 0, launch.job.grid.sharedBytes);
+    if (std::size_t const large = launch.job.kernel.largeSharedBytes; large != 0)
+        allocateShared(block, largeSharedOffset(launch.job.grid.sharedBytes), large);
     for (Thread& thread : block.threads) thread.state = Thread::State::running;
 }
 
@@ -151,6 +154,7 @@ void endThread() {
     if (!thread.launch->hasHooks)
         fail("check cannot follow code that was compiled without its hooks; let no option after cria's own turn on "
              "-flto or turn off -fsanitize=thread");
+    seeVisitorsOff(thread);
     thread.known = {};
     thread.fences.reset();
     thread.launch->progress.idleTurns = thread.launch->progress.staleTurns = 0;

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <map>
 #include <random>
+#include <span>
 #include <unordered_set>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
@@ -137,6 +138,20 @@ void forEachLane(Thread const& thread, LaneMask lanes, Visitor visit) {
         visit(thread.block->threads[thread.index - laneOf(thread) + LaneMask{left}.first()]);
 }
 
+// clusters.cpp
+std::span<BlockState> clusterOf(Thread const& thread);
+BlockState* neighbourHolding(Thread const& thread, std::uintptr_t address);
+/// The block in whose shared memory the address lies, if any.
+inline BlockState* ownerOf(Thread const& thread, std::uintptr_t address) {
+    if (address - thread.block->shared < cpu::sharedCapacity) return thread.block;
+    return thread.launch->job.grid.clusterBlocks == 1 ? nullptr : neighbourHolding(thread, address);
+}
+inline bool isShared(Thread const& thread, std::uintptr_t address) { return ownerOf(thread, address) != nullptr; }
+/// For an access to another block's shared memory.
+void visit(Thread& thread, BlockState& owner, Access const& access);
+/// For a thread that ends.
+void seeVisitorsOff(Thread& thread);
+
 // memory.cpp
 void addRegion(Launch& launch, void const* data, std::size_t bytes);
 void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes);
@@ -153,9 +168,6 @@ void touch(Thread& thread, void const* address, std::size_t bytes, SiteId site, 
 void endSequences(Thread& thread, void const* address, std::size_t bytes);
 void readOnlyAccess(void const* address, std::size_t bytes, void const* returnAddress);
 SyncObjects& syncObjectsAt(Thread& thread, void const* address);
-inline bool isShared(Thread const& thread, std::uintptr_t address) {
-    return address - thread.block->shared < cpu::sharedCapacity;
-}
 Party memoryAt(Thread const& thread, std::uintptr_t address);
 
 // routes.cpp

@@ -1,7 +1,5 @@
 #include "check/launch.hpp"
 
-#include <span>
-
 // Barriers and warp operations. The cpu runtime makes threads meet; this sees that the right ones do.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::check {
 namespace {
@@ -24,13 +22,6 @@ using State = Thread::State;
 
 bool makeOneCall(Thread const& a, Thread const& b) {
     return a.launch->sites.sameLine(a.site, b.site) && (a.column == b.column || a.column == 0 || b.column == 0);
-}
-
-std::span<BlockState> clusterOf(Thread const& thread) {
-    Launch& launch = *thread.launch;
-    std::uint32_t const width = launch.job.grid.clusterBlocks;
-    std::uint32_t const index = thread.block->rank - launch.firstResident;
-    return {&launch.blocks[width == 1 ? index : index - index % width], width};
 }
 
 /// Once no thread can run, those that are blocked must be so in different places.

@@ -19,9 +19,10 @@ WatchedRange& addRegion(Launch& launch, Range range, bool hasCells) {
     thread.launch->stop({kind, {thread.launch->partyOf(thread, site)}, advice});
 }
 
-[[noreturn]] void refuseShared(Thread& thread, std::uintptr_t address, std::size_t bytes, SiteId site) {
+[[noreturn]] void refuseShared(Thread& thread, BlockState const& owner, std::uintptr_t address, std::size_t bytes,
+                               SiteId site) {
     refuse(thread, site, Kind::outOfBounds,
-           join("The ", bytes, " bytes at offset ", static_cast<std::intptr_t>(address - thread.block->shared),
+           join("The ", bytes, " bytes at offset ", static_cast<std::intptr_t>(address - owner.shared),
                 " of shared memory lie outside every shared<T> and the launch's ", thread.launch->job.grid.sharedBytes,
                 " sharedBytes. Check the index and the size."));
 }
@@ -47,7 +48,7 @@ WatchedRange& findRegion(Thread& thread, std::uintptr_t address, std::size_t byt
     }
     if (auto const constants = constantsAt(address); constants && constants->holds(address, bytes))
         return addRegion(launch, *constants, false);
-    if (thread.block->shared - address <= 1024) refuseShared(thread, address, bytes, site);
+    if (thread.block->shared - address <= 1024) refuseShared(thread, *thread.block, address, bytes, site);
     if (address < 65536) refuse(thread, site, Kind::outOfBounds, "The pointer is null. Pass the kernel a buffer.");
     refuse(thread, site, Kind::hostMemory,
            "The address is in no buffer. Use onHost::alloc, allocPinned or allocManaged, and capture by value. "
@@ -63,11 +64,11 @@ WatchedRange& findRegion(Thread& thread, std::uintptr_t address, std::size_t byt
     return *region;
 }
 
-[[gnu::always_inline]] inline SharedWord& sharedWord(Thread& thread, std::size_t word, unsigned mask,
+[[gnu::always_inline]] inline SharedWord& sharedWord(Thread& thread, BlockState& owner, std::size_t word, unsigned mask,
                                                      std::uintptr_t address, std::size_t bytes, SiteId site) {
-    auto& words = thread.block->sharedWords;
+    auto& words = owner.sharedWords;
     if (word >= words.size() || (mask & ~unsigned{words[word].allocated}) != 0) [[unlikely]]
-        refuseShared(thread, address, bytes, site);
+        refuseShared(thread, owner, address, bytes, site);
     return words[word];
 }
 
@@ -104,13 +105,14 @@ void allocateShared(BlockState& block, std::size_t offset, std::size_t bytes) {
 void* staticShared(void const* key, std::size_t bytes, std::size_t alignment) {
     Unwatched const self;
     void* const object = cpu::staticShared(*self.thread.context->block, key, bytes, alignment, sharedMargin);
-    allocateShared(*self.thread.block, reinterpret_cast<std::uintptr_t>(object) - self.thread.block->shared, bytes);
+    for (BlockState& member : clusterOf(self.thread))
+        allocateShared(member, reinterpret_cast<std::uintptr_t>(object) - self.thread.block->shared, bytes);
     return object;
 }
 
 SyncObjects& syncObjectsAt(Thread& thread, void const* address) {
-    return isShared(thread, reinterpret_cast<std::uintptr_t>(address)) ? thread.block->syncObjects
-                                                                       : thread.launch->syncObjects;
+    BlockState* const owner = ownerOf(thread, reinterpret_cast<std::uintptr_t>(address));
+    return owner != nullptr ? owner->syncObjects : thread.launch->syncObjects;
 }
 
 void endSequences(Thread& thread, void const* pointer, std::size_t bytes) {
@@ -120,8 +122,11 @@ void endSequences(Thread& thread, void const* pointer, std::size_t bytes) {
 }
 
 Party memoryAt(Thread const& thread, std::uintptr_t address) {
-    if (isShared(thread, address))
-        return {"the memory is byte", join(address - thread.block->shared, " of shared memory")};
+    if (BlockState const* const owner = ownerOf(thread, address))
+        return {
+            "the memory is byte",
+            join(address - owner->shared, " of shared memory",
+                 clusterOf(thread).size() == 1 ? "" : join(" in block ", thread.launch->blockIndexOf(owner->rank)))};
     auto const buffer = bufferNear(address);
     return buffer ? buffer->partyAt(address) : Party{"the memory is", "the launch's own"};
 }
@@ -129,9 +134,11 @@ Party memoryAt(Thread const& thread, std::uintptr_t address) {
 Buffer* requireValid(Thread& thread, void const* pointer, std::size_t bytes, SiteId site) {
     auto const address = reinterpret_cast<std::uintptr_t>(pointer);
     if (thread.owns(pointer)) return nullptr;
-    if (!isShared(thread, address)) return regionFor(thread, address, bytes, site).buffer.get();
-    forEachWordOf(address - thread.block->shared, bytes,
-                  [&](std::size_t word, unsigned mask) { sharedWord(thread, word, mask, address, bytes, site); });
+    BlockState* const owner = ownerOf(thread, address);
+    if (owner == nullptr) return regionFor(thread, address, bytes, site).buffer.get();
+    forEachWordOf(address - owner->shared, bytes, [&](std::size_t word, unsigned mask) {
+        sharedWord(thread, *owner, word, mask, address, bytes, site);
+    });
     return nullptr;
 }
 
@@ -151,13 +158,14 @@ void touchInLaunch(Thread& thread, void const* pointer, std::size_t bytes, SiteI
     auto const address = launch.accessed = reinterpret_cast<std::uintptr_t>(pointer);
     Site const site = launch.sites[id];
     bool replacedAtomic = false;
-    if (isShared(thread, address)) {
+    if (BlockState* const owner = ownerOf(thread, address)) {
+        if (owner != thread.block) visit(thread, *owner, accessOf(thread, site, id, wholeWord));
         unsigned written = 0;
-        forEachWordOf(address - thread.block->shared, bytes, [&](std::size_t index, unsigned mask) {
-            SharedWord& word = sharedWord(thread, index, mask, address, bytes, id);
+        forEachWordOf(address - owner->shared, bytes, [&](std::size_t index, unsigned mask) {
+            SharedWord& word = sharedWord(thread, *owner, index, mask, address, bytes, id);
             written |= word.written & mask;
             if (site.writes()) word.written |= static_cast<std::uint8_t>(mask);
-            launch.word = thread.block->shared + index * wordBytes;
+            launch.word = owner->shared + index * wordBytes;
             replacedAtomic |= launch.shadow.record(word.cell, accessOf(thread, site, id, mask), thread);
         });
         // One written byte is enough, since a struct is copied with its padding.

@@ -26,9 +26,17 @@ void store(std::uint32_t* words, std::uint32_t missing, unsigned parity, std::ui
     std::memcpy(words, &counts, sizeof counts);
 }
 
+void requireOwn(Thread& thread, void const* address, SiteId site, Kind kind, char const* advice) {
+    BlockState const* const owner = ownerOf(thread, reinterpret_cast<std::uintptr_t>(address));
+    if (owner != nullptr && owner != thread.block)
+        thread.launch->stop({kind, {thread.launch->partyOf(thread, site)}, advice});
+}
+
 SiteId use(Thread& thread, std::uint32_t* words, std::uint8_t scope, void const* returnAddress) {
     SiteId const site = thread.launch->sites.idOf(returnAddress, Action::splitBarrier, scope);
     refuseInLoop(thread, site, Kind::divergentBarrier);
+    if (scope == blockLevel)
+        requireOwn(thread, words, site, Kind::scopeTooNarrow, "Another block's Barrier needs scope::Cluster.");
     touch(thread, words, sizeof *words, site, true);
     return site;
 }
@@ -54,7 +62,7 @@ void initBarrier(std::uint32_t* words, std::uint8_t scope, unsigned threads) {
     SiteId const site = thread.launch->sites.idOf(__builtin_return_address(0), Action::write);
     touch(thread, words, sizeof(Counts), site, false);
     store(words, threads, 0, threads);
-    if (syncObjectsAt(thread, words).barriers.erase(words) != 0 && scope == blockLevel) warnOfSecondInit(thread, site);
+    if (syncObjectsAt(thread, words).barriers.erase(words) != 0 && scope < deviceLevel) warnOfSecondInit(thread, site);
     thread.wrote = true;
 }
 
@@ -103,7 +111,10 @@ void startCopy(void* to, void const* from, std::size_t bytes) {
     Thread& thread = self.thread;
     Sites& sites = thread.launch->sites;
     touch(thread, from, bytes, sites.idOf(__builtin_return_address(0), Action::copyRead), true);
-    touch(thread, to, bytes, sites.idOf(__builtin_return_address(0), Action::copyWrite), false);
+    SiteId const write = sites.idOf(__builtin_return_address(0), Action::copyWrite);
+    requireOwn(thread, to, write, Kind::outOfBounds,
+               "An asynchronous copy reaches only the block's own shared memory.");
+    touch(thread, to, bytes, write, false);
     std::memmove(to, from, bytes);
     thread.wrote = true;
     if (++thread.copies >> Access::timeBits != 0)

@@ -6,6 +6,7 @@
 
 #include <cria/backend/check/checker.hpp>
 
+#include <map>
 #include <memory>
 
 // What the checker keeps for each resident thread and block.
@@ -135,6 +136,8 @@ struct BlockState {
     std::vector<SharedWord> sharedWords;
     SyncObjects syncObjects;
     Signal signal;
+    std::map<std::uint64_t, Access> visits; ///< each other block's thread's last, until an ended thread knows of it
+    std::uint32_t living = 0;
 
     std::vector<Thread> threads;
     std::array<WarpState, 32> warps;

@@ -78,7 +78,7 @@ std::unique_ptr<Tape> createTape(int device);
 
 KernelLimits limitsOf(KernelInfo& kernel, int device);
 Shape shapeOfCover(KernelInfo& kernel, int device, Shape const& cover);
-/// Of a cooperative launch with this shape's blocks.
+/// Of a launch with this shape's blocks.
 Occupancy occupancyOf(KernelInfo& kernel, int device, Shape const& shape);
 
 struct MemoryBlock {

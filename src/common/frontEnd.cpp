@@ -71,9 +71,28 @@ void FrontEnd::prefetch(void const* data, std::size_t bytes, bool toHost) {
 
 std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape) {
     LaunchRules const rules{"maxCooperativeBlocks", propertiesOf(device), kernel, limitsOf(kernel, device)};
-    std::size_t const resident = occupancyOf(kernel, device, rules.oneCooperativeCluster(shape)).surely;
+    std::size_t const resident = occupancyOf(kernel, device, rules.oneCluster(shape, true)).surely;
     rules.checkResident(1, resident);
     return resident;
+}
+
+onHost::KernelProperties describeKernel(int device, KernelInfo& kernel, Shape const& asked) {
+    auto const& properties = propertiesOf(device);
+    KernelLimits const limits = limitsOf(kernel, device);
+    Shape const shape = LaunchRules{"kernelProperties", properties, kernel, limits}.oneCluster(
+        asked.isCover() ? shapeOfCover(kernel, device, asked) : asked, asked.cooperative);
+    std::size_t const blocks = occupancyOf(kernel, device, shape).surely;
+    auto const threads = static_cast<unsigned>(shape.threads.product());
+    std::size_t const warps = blocks * ceilDiv(threads, properties.warpSize);
+    std::size_t const room =
+        properties.multiprocessors * std::size_t{ceilDiv(properties.maxThreadsPerMultiprocessor, properties.warpSize)};
+    return {static_cast<unsigned>(limits.registers),
+            limits.localBytes,
+            limits.staticSharedBytes + withLargeShared(kernel, shape.sharedBytes),
+            std::min(static_cast<unsigned>(limits.maxThreads), kernel.maxThreads == 0 ? ~0U : kernel.maxThreads),
+            threads,
+            blocks,
+            std::min(1.0, static_cast<double>(warps) / static_cast<double>(room))};
 }
 
 std::size_t registersOf(int device, KernelInfo& kernel) { return limitsOf(kernel, device).registers; }

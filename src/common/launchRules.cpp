@@ -24,12 +24,14 @@ void LaunchRules::checkBlock(Shape const& shape) const {
         refuse(threads, " threads per block, but the kernel's registers leave room for ", limits_.maxThreads,
                "; give it a maxThreads");
 
-    std::size_t const room = device_.maxSharedBytesPerBlock - limits_.staticSharedBytes;
+    std::size_t const fixed = limits_.staticSharedBytes + kernel_.largeSharedBytes;
+    if (fixed > device_.maxSharedBytesPerBlock)
+        refuse(fixed, " bytes of static shared memory, but ", device_.name, " allows ", device_.maxSharedBytesPerBlock);
+    std::size_t room = device_.maxSharedBytesPerBlock - fixed;
+    if (kernel_.largeSharedBytes != 0) room -= room % largeSharedAlignment;
     if (shape.sharedBytes > room)
         refuse(shape.sharedBytes, " bytes of dynamic shared memory, but ", device_.name, " allows ", room,
-               limits_.staticSharedBytes == 0
-                   ? ""
-                   : join(" beside the kernel's ", limits_.staticSharedBytes, " static ones"));
+               fixed == 0 ? "" : join(" beside the kernel's ", fixed, " static ones"));
 
     if (shape.clusterBlocks == 0 || shape.clusterBlocks > device_.maxClusterBlocks)
         refuse(shape.clusterBlocks, " blocks per cluster, but ", device_.name, " allows 1 to ",
@@ -40,9 +42,9 @@ void LaunchRules::checkBlock(Shape const& shape) const {
     if (shape.cooperative && !device_.cooperativeLaunch) refuse(device_.name, " has no cooperative launch");
 }
 
-Shape LaunchRules::oneCooperativeCluster(Shape shape) const {
+Shape LaunchRules::oneCluster(Shape shape, bool cooperative) const {
     shape.blocks = {1, 1, shape.clusterBlocks};
-    shape.cooperative = true;
+    shape.cooperative = cooperative;
     checkBlock(shape);
     if (shape.threads.product() == 0) refuse("0 threads per block, but a resident block needs at least 1");
     return shape;
@@ -63,6 +65,7 @@ Grid LaunchRules::gridOf(Shape const& shape) const {
     grid.threads = static_cast<std::uint32_t>(shape.threads.product());
     grid.sharedBytes = static_cast<std::uint32_t>(shape.sharedBytes);
     grid.clusterBlocks = static_cast<std::uint16_t>(shape.clusterBlocks);
+    grid.largeSharedKiB = static_cast<std::uint8_t>(ceilDiv(kernel_.largeSharedBytes, 1024U));
     grid.isLoop = shape.kind == Shape::Kind::loop;
     if (shape.items != 0) {
         grid.span = shape.blocks * shape.threads;
@@ -104,7 +107,7 @@ void warnOfStaticShared(KernelInfo const& kernel, std::size_t bytes) {
     constexpr std::size_t most = std::size_t{48} * 1024;
     if (bytes <= most || !isFirstWarningOf(&kernel)) return;
     printFailure(Error{join("cria: warning: the shared<T> objects of kernel ", nameOf(kernel), " take ", bytes,
-                            " bytes, and CUDA compiles at most ", most, "; use dynamicShared")});
+                            " bytes, and CUDA compiles at most ", most, "; use largeShared or dynamicShared")});
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

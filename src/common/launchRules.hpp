@@ -14,7 +14,13 @@ struct KernelLimits {
     std::size_t staticSharedBytes;
     std::size_t maxClusterBlocks;
     std::size_t registers = 0; ///< of each thread, where they limit the resident ones
+    std::size_t localBytes = 0;
 };
+
+/// The dynamic shared memory to ask a device for, if the user asks for so much.
+inline std::size_t withLargeShared(KernelInfo const& kernel, std::size_t sharedBytes) {
+    return kernel.largeSharedBytes == 0 ? sharedBytes : largeSharedOffset(sharedBytes) + kernel.largeSharedBytes;
+}
 
 /// A number of blocks that are resident at once.
 struct Occupancy {
@@ -27,8 +33,8 @@ public:
     LaunchRules(Call const& call, onHost::DeviceProperties const& device, KernelInfo const& kernel, KernelLimits limits)
         : call_{call}, device_{device}, kernel_{kernel}, limits_{limits} {}
 
-    /// The smallest cooperative launch with this shape's blocks, checked.
-    [[nodiscard]] Shape oneCooperativeCluster(Shape shape) const;
+    /// The smallest launch with this shape's blocks, checked.
+    [[nodiscard]] Shape oneCluster(Shape shape, bool cooperative) const;
     /// Checks the whole shape. `blocks` is 0 if there is nothing to run.
     [[nodiscard]] Grid gridOf(Shape const& shape) const;
     /// Throws unless `blocks` is at most `resident`.

@@ -16,7 +16,8 @@ constexpr std::array<char const*, Faults::count> faultTexts{
     "cria: wait: a kernel called sync at device scope, but was not launched with ThreadSpec::cooperative",
     "cria: wait: a key lay outside the output of a histogram, a scatter or groupBy, and was skipped",
     "cria: wait: the offsets of a segmented call fell or left its input, so it wrote nothing",
-    "cria: wait: a block had more threads than block::sort's MaxThreads, so it sorted nothing"};
+    "cria: wait: a block had more threads than block::sort's MaxThreads, or an exchange's, so no item moved",
+    "cria: wait: a kernel called largeShared<T>, but does not have the member `using LargeShared = T`"};
 
 /// Findings are printed or counted as they come, so a wait need not throw them all.
 void addFailure(Failures& failures, std::exception_ptr const& error, bool isFinding) {

@@ -16,11 +16,12 @@ void Block::begin(Job& job, std::uint32_t index, Block& cluster) {
     index_ = index;
     detached_ = 0;
     gate_ = {{}, threads};
-    ownClusterGate_ = {{}, threads * job.grid.clusterBlocks};
-    clusterGate_ = &cluster.ownClusterGate_;
+    clusterGate_ = {{}, threads * job.grid.clusterBlocks};
+    cluster_ = &cluster;
+    cluster.members_[&cluster == this ? 0 : index % job.grid.clusterBlocks] = this;
     for (std::uint32_t warp = 0, first = 0; first < threads; ++warp, first += job.warpSize)
         warps_[warp] = {LaneMask::below(std::min(threads - first, job.warpSize)), {}};
-    sharedUsed_ = job.grid.sharedBytes;
+    sharedUsed_ = withLargeShared(job.kernel, job.grid.sharedBytes);
     staticBytes_ = 0;
     sharedObjects_.clear();
     worker_.start(*this, 0);
@@ -47,9 +48,9 @@ Runner& Block::detach(std::uint32_t thread) {
 
 void Block::retire(std::uint32_t first, std::uint32_t end) {
     gate_.expected -= end - first;
-    clusterGate_->expected -= end - first;
+    cluster_->clusterGate_.expected -= end - first;
     openIfFull(gate_);
-    openIfFull(*clusterGate_);
+    openIfFull(cluster_->clusterGate_);
     if (hasEnded()) return;
 
     std::uint32_t const width = job_->warpSize;
@@ -75,7 +76,7 @@ void Block::yield(std::uint32_t thread) {
 
 std::uint32_t Block::sync(std::uint32_t thread, bool vote, bool wholeCluster) {
     Runner& runner = detach(thread);
-    Gate& gate = wholeCluster ? *clusterGate_ : gate_;
+    Gate& gate = wholeCluster ? cluster_->clusterGate_ : gate_;
     gate.waiting.push(runner);
     ++gate.arrived;
     gate.votes += vote ? 1 : 0;
@@ -118,14 +119,27 @@ void Block::meetIfAllHere(std::uint32_t warpIndex, unsigned lane) {
 }
 
 void* Block::staticShared(void const* key, std::size_t bytes, std::size_t alignment, std::size_t margin) {
-    for (SharedObject const& object : sharedObjects_)
-        if (object.key == key) return object.address;
-    std::size_t const offset = ceilDiv(sharedUsed_ + margin, alignment) * alignment;
-    sharedUsed_ = offset + bytes;
-    if (sharedUsed_ > sharedCapacity)
-        fail(sharedUsed_, " bytes of static and dynamic shared memory, but the CPU allows ", sharedCapacity);
-    warnOfStaticShared(job_->kernel, staticBytes_ += bytes);
-    return sharedObjects_.emplace_back(SharedObject{key, shared_->bytes + offset}).address;
+    Block& first = *cluster_;
+    for (SharedObject const& object : first.sharedObjects_)
+        if (object.key == key) return shared_->bytes + object.offset;
+    std::size_t const offset = ceilDiv(first.sharedUsed_ + margin, alignment) * alignment;
+    first.sharedUsed_ = offset + bytes;
+    if (first.sharedUsed_ > sharedCapacity)
+        fail(first.sharedUsed_, " bytes of static and dynamic shared memory, but the CPU allows ", sharedCapacity);
+    warnOfStaticShared(job_->kernel, first.staticBytes_ += bytes);
+    first.sharedObjects_.push_back({key, offset});
+    return shared_->bytes + offset;
+}
+
+void* Block::mapShared(void const* pointer, unsigned rank) {
+    std::span const members{cluster_->members_.data(), job_->grid.clusterBlocks};
+    if (rank >= members.size()) fail("mapShared: there is no block ", rank, " in a cluster of ", members.size());
+    for (Block const* const member : members) {
+        std::uintptr_t const offset =
+            reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(member->shared_->bytes);
+        if (offset < sharedCapacity) return members[rank]->shared_->bytes + offset;
+    }
+    fail("mapShared: the pointer is not to shared memory");
 }
 
 void Block::recordFailure(std::uint32_t thread) {
@@ -156,6 +170,7 @@ Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote
 void* staticShared(Block& block, void const* key, std::size_t bytes, std::size_t alignment, std::size_t margin) {
     return block.staticShared(key, bytes, alignment, margin);
 }
+void* mapShared(Block& block, void const* pointer, unsigned rank) { return block.mapShared(pointer, rank); }
 void recordFailure(Block& block, std::uint32_t thread) { block.recordFailure(thread); }
 void abandon(Block& block) { block.worker().abandon(); }
 

@@ -68,6 +68,7 @@ public:
     std::uint32_t sync(std::uint32_t thread, bool vote, bool wholeCluster);
     Exchanged exchange(std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source);
     void* staticShared(void const* key, std::size_t bytes, std::size_t alignment, std::size_t margin);
+    void* mapShared(void const* pointer, unsigned rank);
     void recordFailure(std::uint32_t thread);
     [[nodiscard]] Worker& worker() const { return worker_; }
 
@@ -85,7 +86,7 @@ private:
     };
     struct SharedObject {
         void const* key;
-        void* address;
+        std::size_t offset;
     };
     struct alignas(1024) SharedMemory {
         unsigned char bytes[sharedCapacity];
@@ -98,13 +99,17 @@ private:
 
     Worker& worker_;
     Job* job_ = nullptr;
-    Gate* clusterGate_ = nullptr;
+    Block* cluster_ = nullptr;
     std::uint32_t index_ = 0;
     std::uint32_t detached_ = 0; ///< threads below this have ended, or have a runner of their own
-    Gate gate_, ownClusterGate_;
+    Gate gate_;
     std::array<Warp, 32> warps_{};
     std::vector<Lane> lanes_;
     std::unique_ptr<SharedMemory> shared_;
+
+    // Of the whole cluster, in its first block.
+    Gate clusterGate_;
+    std::array<Block*, maxClusterBlocks> members_{};
     std::size_t sharedUsed_ = 0, staticBytes_ = 0;
     std::vector<SharedObject> sharedObjects_;
 };

@@ -41,7 +41,8 @@ Devices discoverDevices() {
     host.warpSize = chosenWarpSize();
     host.multiprocessors = cpu::coreCount();
     host.maxThreadsPerBlock = 1024;
-    host.maxClusterBlocks = 8;
+    host.maxThreadsPerMultiprocessor = 1;
+    host.maxClusterBlocks = cpu::maxClusterBlocks;
     host.maxSharedBytesPerBlock = cpu::sharedCapacity;
     host.memoryBytes = hostMemoryBytes();
     host.cooperativeLaunch = host.systemAtomicsOnManaged = host.systemAtomicsOnPinned = true;

@@ -11,6 +11,8 @@
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::cpu {
 
+inline constexpr unsigned maxClusterBlocks = 8;
+
 /// A launch in progress.
 struct Job {
     Grid grid;

@@ -39,6 +39,8 @@ Status getAttributes(GPU(FuncAttributes) * attributes, void const* entry) {
     return GPU(FuncGetAttributes)(attributes, entry);
 }
 
+Status findVariable(void** address, void const* symbol) { return GPU(GetSymbolAddress)(address, symbol); }
+
 Status allowSharedBytes(void const* entry, int bytes) {
     return GPU(FuncSetAttribute)(entry, GPU(FuncAttributeMaxDynamicSharedMemorySize), bytes);
 }
@@ -76,7 +78,7 @@ Status countResident(LaunchConfig const& config, unsigned multiprocessors, std::
 } // namespace
 } // namespace gpu
 
-KernelCalls const kernelCalls{gpu::getAttributes, gpu::allowSharedBytes, gpu::findFunction, gpu::launchKernel,
-                              gpu::countResident};
+KernelCalls const kernelCalls{gpu::getAttributes, gpu::allowSharedBytes, gpu::findFunction,
+                              gpu::launchKernel,  gpu::countResident,    gpu::findVariable};
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

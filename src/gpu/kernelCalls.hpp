@@ -12,6 +12,7 @@ struct KernelCalls {
     gpu::Status (*launch)(gpu::LaunchConfig const& config, void** arguments, GPU(Stream_t) stream);
     /// The blocks that the current device can hold at once.
     gpu::Status (*resident)(gpu::LaunchConfig const& config, unsigned multiprocessors, std::size_t& blocks);
+    gpu::Status (*findVariable)(void** address, void const* symbol);
 };
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

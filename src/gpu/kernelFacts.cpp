@@ -45,7 +45,7 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
     check(call, GPU_PREFIX "FuncGetAttributes", kernel.calls->getAttributes(&attributes, kernel.entry));
     KernelLimits const limits{static_cast<std::size_t>(attributes.maxThreadsPerBlock), attributes.sharedSizeBytes,
                               hasClusters(attributes) ? device.maxClusterBlocks : 1,
-                              static_cast<std::size_t>(attributes.numRegs)};
+                              static_cast<std::size_t>(attributes.numRegs), attributes.localSizeBytes};
 
     warnOfStaticShared(kernel, limits.staticSharedBytes);
 
@@ -58,8 +58,10 @@ KernelFacts inquire(KernelInfo const& kernel, onHost::DeviceProperties const& de
         std::min<std::size_t>(kernel.maxThreads == 0 ? Tuning::threads : kernel.maxThreads, limits.maxThreads);
     if (threads > device.warpSize) threads -= threads % device.warpSize;
 
+    // A launch will refuse more than there is room for.
+    auto const large = static_cast<unsigned>(std::min(kernel.largeSharedBytes, static_cast<std::size_t>(room)));
     std::size_t const resident =
-        reportedResident(kernel, {kernel.entry, 1, static_cast<unsigned>(threads), 0, 1, false}, device);
+        reportedResident(kernel, {kernel.entry, 1, static_cast<unsigned>(threads), large, 1, false}, device);
     void* function = nullptr;
     check(call, "finding the function", kernel.calls->findFunction(&function, kernel.entry));
     return {limits, threads, std::max<std::size_t>(resident, 1), function};
@@ -88,7 +90,7 @@ LaunchConfig configOf(KernelInfo& kernel, int device, Shape const& shape) {
     return {kernel.entry,
             dimensionsOf(shape.blocks),
             dimensionsOf(shape.threads),
-            static_cast<unsigned>(shape.sharedBytes),
+            static_cast<unsigned>(withLargeShared(kernel, shape.sharedBytes)),
             static_cast<unsigned>(shape.clusterBlocks),
             shape.cooperative,
             factsOf(kernel, device).function};
@@ -102,7 +104,7 @@ KernelLimits limitsOf(KernelInfo& kernel, int device) { return gpu::factsOf(kern
 Shape shapeOfCover(KernelInfo& kernel, int device, Shape const& cover) {
     using gpu::Tuning;
     auto const& [limits, coverThreads, coverResident, function] = gpu::factsOf(kernel, device);
-    bool const hasSetup = limits.staticSharedBytes != 0 && cover.kind == Shape::Kind::cover;
+    bool const hasSetup = limits.staticSharedBytes + kernel.largeSharedBytes != 0 && cover.kind == Shape::Kind::cover;
     if (auto const tiled = hasSetup ? std::nullopt : LaunchRules::tiling(cover, coverThreads, propertiesOf(device)))
         return *tiled;
     std::size_t const indices = cover.blocks.product();
@@ -125,6 +127,13 @@ Occupancy occupancyOf(KernelInfo& kernel, int device, Shape const& shape) {
         gpu::correctedOccupancy(properties.architecture, reported / properties.multiprocessors, config.threads.x,
                                 limitsOf(kernel, device).staticSharedBytes + config.sharedBytes);
     return {surely * properties.multiprocessors, atMost * properties.multiprocessors};
+}
+
+void* addressOfVariable(int device, KernelCalls const& calls, void* symbol) {
+    gpu::OnDevice const onDevice{device};
+    void* address = nullptr;
+    gpu::check("a variable", GPU_PREFIX "GetSymbolAddress", calls.findVariable(&address, symbol));
+    return address;
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime

@@ -155,6 +155,7 @@ Devices discoverDevices() {
         to.warpSize = static_cast<unsigned>(from.warpSize);
         to.multiprocessors = static_cast<unsigned>(from.multiProcessorCount);
         to.maxThreadsPerBlock = static_cast<unsigned>(from.maxThreadsPerBlock);
+        to.maxThreadsPerMultiprocessor = static_cast<unsigned>(from.maxThreadsPerMultiProcessor);
         to.memoryBytes = from.totalGlobalMem;
         to.cooperativeLaunch = from.cooperativeLaunch != 0;
         gpu::describeVendorParts(from, index, to);

@@ -1,5 +1,5 @@
 # These build for every backend, so that other tools can be tried on them.
-add_library(bugs OBJECT EXCLUDE_FROM_ALL meetingBugs.cpp memoryBugs.cpp orderingBugs.cpp queueBugs.cpp)
+add_library(bugs OBJECT EXCLUDE_FROM_ALL clusterBugs.cpp meetingBugs.cpp memoryBugs.cpp orderingBugs.cpp queueBugs.cpp)
 cria_enable(bugs)
 add_executable(runBug EXCLUDE_FROM_ALL runBug.cpp)
 target_link_libraries(runBug PRIVATE bugs)

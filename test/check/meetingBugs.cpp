@@ -26,6 +26,10 @@ BUG(TwoShufflesOnOneLine, "divergent warp", .threads = 32) {
     out[t] = fixed || t < 16 ? warp::shfl(acc, t, 0) : warp::shfl(acc, -t, 0); // <
 }
 
+BUG(HalfATileShuffles, "divergent warp", .threads = 32) {
+    if (t < (fixed ? 8 : 4)) out[t] = warp::tile<8>(acc).shfl(t, 0); // <
+}
+
 BUG(BarrierInRaggedLoop, "divergent barrier", .threads = 64) {
     for (int i = t; i < (fixed ? 128 : 100); i += 64) {
         if (i < 100) out[i] = i;

@@ -21,6 +21,22 @@ PROGRAM(MissingEvent, "data race") {
     forEach(second, n, Twice{with.b, with.a}); // <
 }
 
+CRIA_CONSTANT(stepSize, 1);
+
+PROGRAM(ConstantSetOnAnotherQueue, "data race") {
+    onHost::setValue(first, stepSize, 2); // <
+    if (fixed) second.waitFor(first.record());
+    forEach(second, n,
+            [out = with.a.view()] CRIA_FN_ACC(Acc const& acc, int i) { out[i] = valueOf(acc, stepSize); }); // <
+}
+
+CRIA_GLOBAL(visits, 0);
+
+BUG(GlobalCountedPlainly, "data race", .blocks = 2) {
+    if (fixed) atomicAdd(acc, &valueOf(acc, visits), 1);
+    else ++valueOf(acc, visits); // <
+}
+
 PROGRAM(MissingEventOnANewBuffer, "data race") {
     auto const fresh = onHost::alloc<int>(first, n);
     first.wait();

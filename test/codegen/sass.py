@@ -10,6 +10,19 @@ from probes import ROOT, Tally, compile_to, kernel, split
 
 SM, CUOBJDUMP, *NVCC = sys.argv[1:]
 LOCAL = "__shared__ u32 s[32]; s[v & 31] = 0; __syncthreads();"
+DECLARATIONS = """
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+CRIA_CONSTANT(ourTable, Pack<u32, 8>{});
+CRIA_GLOBAL(ourCount, 0U);
+__constant__ u32 theirTable[8];
+__device__ u32 theirCount;
+"""
+TILE = "cg::tiled_partition<8>(cg::this_thread_block())"
+CLUSTER = LOCAL + "cg::this_cluster().sync(); [[maybe_unused]] u32* const far = "
+OUR_MAP, THEIR_MAP = CLUSTER + "onAcc::mapShared(acc, s + 1, v);", CLUSTER + "cg::this_cluster().map_shared_rank(s + 1, v);"
+FAR = '"r"((u32)__cvta_generic_to_shared(far))'
+SHARED_ADD = f'asm volatile("red.shared.add.u32 [%0], %1;" :: {FAR}, "r"(v));'
 # cria's call, CUDA's, and an instruction that both must use.
 TWINS = [
     ("onAcc::atomicAdd(acc, p, v);", "atomicAdd(p, v);", "RED"),
@@ -28,9 +41,41 @@ TWINS = [
     ("*p = onAcc::warp::shflUp(acc, v, 3);", "*p = __shfl_up_sync(~0U, v, 3);", "SHFL"),
     ("*p = onAcc::warp::shflDown(acc, v, 3);", "*p = __shfl_down_sync(~0U, v, 3);", "SHFL"),
     ("*p = onAcc::warp::shflXor(acc, v, 3);", "*p = __shfl_xor_sync(~0U, v, 3);", "SHFL"),
+    ("*p = onAcc::warp::tile<32>(acc).reduce(v);", "*p = __reduce_add_sync(~0U, v);", "REDUX"),
+    ("*p = onAcc::warp::tile<8>(acc).shfl(v, 3);", f"*p = {TILE}.shfl(v, 3);", "SHFL.IDX"),
+    ("*p = onAcc::warp::tile<8>(acc).shflUp(v, 3);", f"*p = {TILE}.shfl_up(v, 3);", "SHFL.UP"),
+    ("*p = onAcc::warp::tile<8>(acc).shflXor(v, 3);", f"*p = {TILE}.shfl_xor(v, 3);", "SHFL.BFLY"),
+    ("*p = onAcc::warp::tile<8>(acc).ballot(v).bits();", f"*p = {TILE}.ballot(v);", "VOTE"),
+    (OUR_MAP + "*p = *far;", THEIR_MAP + "*p = *far;", "LD"),
+    (OUR_MAP + "*far = v;", THEIR_MAP + "*far = v;", "ST"),
+    (
+        OUR_MAP + "onAcc::atomicAdd(acc, far, v);",
+        THEIR_MAP + f"if (__isShared(far)) {SHARED_ADD} else atomicAdd(far, v);",
+        "ATOM.E.ADD",
+    ),
+    (
+        OUR_MAP + "((onAcc::Barrier<scope::Cluster>*)far)->arriveAndDrop(acc);",
+        THEIR_MAP + f'asm volatile("mbarrier.arrive_drop.release.cluster.shared::cluster.b64 _, [%0];" :: {FAR});',
+        "SYNCS.ARRIVE",
+    ),
+    ("*p = onAcc::valueOf(acc, ourTable)[v];", "*p = theirTable[v];", "LDC"),
+    ("onAcc::atomicAdd(acc, &onAcc::valueOf(acc, ourCount) + v, v);", "atomicAdd(&theirCount + v, v);", "RED"),
+    ('onAcc::print(acc, "v is ", v);', 'printf("%s%llu\\n", "v is ", u64{v});', "CALL"),
+    ("*p = onAcc::loadStreaming(acc, p + v);", "*p = __ldcs(p + v);", "LDG.E.EF"),
+    ("onAcc::storeStreaming(acc, (f32x4*)p, {1, 2, 3, 4});", "__stcs((float4*)p, {1, 2, 3, 4});", "STG.E.EF.128"),
+    ("*(f32*)p = math::fast::exp(v);", "*(f32*)p = __expf(v);", "MUFU.EX2"),
+    ("*(f32*)p = math::fast::log(v);", "*(f32*)p = __logf(v);", "MUFU.LG2"),
+    ("*(f32*)p = math::fast::sin(v);", "*(f32*)p = __sinf(v);", "MUFU.SIN"),
+    ("*(f32*)p = math::fast::cos(v);", "*(f32*)p = __cosf(v);", "MUFU.COS"),
+    ("*(f32*)p = math::fast::divide(3, v);", "*(f32*)p = __fdividef(3, v);", "MUFU.RCP"),
+    ("*p = math::mulHi(*p, v);", "*p = __umulhi(*p, v);", "IMAD.HI"),
+    ("*p = math::bitReverse(v);", "*p = __brev(v);", "BREV"),
+    ("*p = math::bytePermute(*p, v, 0x5140);", "*p = __byte_perm(*p, v, 0x5140);", "PRMT"),
 ]
 # Everything but integer arithmetic and moves, in which the two may differ by a few for a partial warp's clamp.
-SIGNIFICANT = r"\b((?:RED|ATOM|BAR|VOTE|SHFL|SEL|BRA|CALL|MEMBAR|CCTL|QSPC|WARPSYNC|LD[GSL]?\b|ST[GSL]?\b)[\w.]*)"
+SIGNIFICANT = (
+    r"\b((?:RED|ATOM|BAR|VOTE|SHFL|SEL|BRA|CALL|MEMBAR|CCTL|QSPC|WARPSYNC|MUFU|BREV|SYNCS|LD[GSL]?\b|ST[GSL]?\b)[\w.]*)"
+)
 
 
 def trusted_masks(code: str) -> list[str]:
@@ -78,7 +123,7 @@ def functions_of(source: str, *flags: str) -> dict[str, str]:
 
 
 def main() -> None:
-    source = ""
+    source = DECLARATIONS
     for i, (ours, theirs, _) in enumerate(TWINS):
         for name, body in [(f"ours{i}", ours), (f"theirs{i}", theirs)]:
             source += kernel(name, "u32* p", "p += 2 * threadIdx.x; [[maybe_unused]] u32 const v = p[1];" + body)
@@ -90,7 +135,7 @@ def main() -> None:
     for i, (ours, _, instruction) in enumerate(TWINS):
         found = re.findall(SIGNIFICANT, kernels[f"ours{i}"])
         tally.expect(ours, found, re.findall(SIGNIFICANT, kernels[f"theirs{i}"]))
-        tally.expect(f"{ours} uses {instruction}", any(name.startswith(instruction) for name in found), True)
+        tally.expect(f"{ours} uses {instruction}", f" {instruction}" in kernels[f"ours{i}"], True)
     for flag, functions in [("-rdc=false", 4), ("-rdc=true", 5)]:
         divergent = functions_of(f'#include "{ROOT}/test/codegen/divergent.cu"\n', flag)
         tally.expect(f"functions with {flag}", sum("divergent" in name for name in divergent), functions)

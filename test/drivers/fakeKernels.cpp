@@ -55,6 +55,11 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, void const* entry) {
     return fake::enter();
 }
 
+cudaError_t cudaGetSymbolAddress(void** address, void const* symbol) {
+    *address = const_cast<void*>(symbol);
+    return fake::enter();
+}
+
 // Every other call finds no context.
 int fake::launchThroughDriver(void* function, unsigned x, unsigned y, unsigned z, unsigned threadsX, unsigned threadsY,
                               unsigned threadsZ, unsigned sharedBytes, cudaStream_t stream, void** arguments,

@@ -56,7 +56,7 @@ struct Kernel {
         onAcc::atomicAdd(acc, reinterpret_cast<ExactSum<float>*>(cell), 1.0F, order::release);
 #elif defined(SystemSync) // cria: sync takes scope::warp, block, cluster or device
         onAcc::sync(acc, scope::system);
-#elif defined(BarrierAtWarpScope) // cria: a Barrier has scope::Block or scope::Device
+#elif defined(BarrierAtWarpScope) // cria: a Barrier has scope::Block, scope::Cluster or scope::Device
         onAcc::Barrier<scope::Warp> barrier;
 #elif defined(WarnedWarpSub) // cria: this call regroups its values
         onAcc::warp::reduce(acc, 1, operation::Sub{});

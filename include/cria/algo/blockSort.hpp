@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cria/algo/blockItems.hpp>
 #include <cria/algo/detail/sort/merger.hpp>
 #include <cria/core/order.hpp>
 #include <cria/onAcc/memory.hpp>
@@ -26,12 +27,6 @@ CRIA_DETAIL_ACC void sortInBlock(Acc const& acc, Pack<Key, N>& keys, Order order
         if constexpr (Tracks)
             if (first + i < count) use(i, merger->origins[first + i]);
     }
-}
-
-template <unsigned MaxThreads>
-CRIA_DETAIL_ACC bool blockFits(Acc const& acc) {
-    if (acc.threadsPerBlock() > MaxThreads) reportFault(acc, Fault::blockTooLarge);
-    return acc.threadsPerBlock() <= MaxThreads;
 }
 
 } // namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms

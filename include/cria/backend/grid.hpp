@@ -3,6 +3,7 @@
 #include <cria/backend/config.hpp>
 #include <cria/core/vec.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime {
@@ -17,7 +18,7 @@ struct BlockDivider {
         return {divisor == 1 ? ~std::uint64_t{0} : ~std::uint64_t{0} / divisor};
     }
     [[nodiscard]] CRIA_DETAIL_HOST_ACC std::uint32_t divide(std::uint32_t n) const {
-        return static_cast<std::uint32_t>(multiplyHigh(reciprocal, n + 1));
+        return static_cast<std::uint32_t>(multiplyHigh(reciprocal, std::uint64_t{n + 1}));
     }
 };
 
@@ -67,11 +68,11 @@ struct Axes {
 };
 
 /// What a kernel can report without printing or trapping, so that the queue stays usable.
-enum class Fault : std::uint32_t { notCooperative, keyOutOfRange, badOffsets, blockTooLarge };
+enum class Fault : std::uint32_t { notCooperative, keyOutOfRange, badOffsets, blockTooLarge, noLargeShared };
 
 /// A word for each Fault, so that none hides another.
 struct Faults {
-    static constexpr std::size_t count = 4;
+    static constexpr std::size_t count = 5;
     std::uint32_t raised[count]{};
 };
 
@@ -89,12 +90,23 @@ struct Grid {
     std::uint32_t sharedBytes = 0;
     std::uint16_t clusterBlocks = 1;
     bool isLoop = false;
+    std::uint8_t largeSharedKiB = 0;
 
     /// If cover has laid a Tiling over a range of this rank: the indices that the grid spans, and each thread's items.
     Vec<3, std::uint32_t> span;
     std::uint32_t tiledDim = 0, items = 0;
-    Mailbox mailbox{}; ///< must come last
+    Mailbox mailbox{}; ///< last, where a kernel on AMD finds it
 };
+
+static_assert(offsetof(Grid, mailbox) + sizeof(Mailbox) == sizeof(Grid));
+
+/// A kernel's LargeShared follows the launch's dynamic shared memory, since CUDA compiles no more static memory.
+inline constexpr std::uint32_t largeSharedAlignment = 128;
+
+template <class Bytes>
+CRIA_DETAIL_HOST_ACC constexpr Bytes largeSharedOffset(Bytes dynamicBytes) {
+    return (dynamicBytes + largeSharedAlignment - 1) / largeSharedAlignment * largeSharedAlignment;
+}
 
 /// What nearly every GPU kernel reads of its launch. It comes before the arguments and the Grid after them, because a
 /// small kernel pays 20 to 50 ns for each 64 bytes of its parameters that it touches. The alignment lets the

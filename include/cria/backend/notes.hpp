@@ -45,6 +45,8 @@ struct AtomicFacts {
 void describeBuffer(void const* data, ElementType element, std::size_t const* extents, std::size_t dim);
 CRIA_DETAIL_SITE void describeAtomic(void const* cell, AtomicFacts facts);
 void describeCall(std::source_location call);
+/// Gives true, for a static initialiser.
+bool describeVariable(void const* data, std::size_t bytes);
 
 } // namespace check
 
@@ -77,6 +79,10 @@ CRIA_DETAIL_ACC void noteAtomic(void const* cell) {
         check::describeAtomic(cell, {isAlwaysEmulated<Op, T>, CouldCombine});
 }
 
+#define CRIA_DETAIL_NOTE_VARIABLE(storage)                \
+    [[maybe_unused]] static bool const storage##IsNoted = \
+        ::cria::detail::runtime::check::describeVariable(&(storage), sizeof((storage).value));
+
 /// The Acc of a call in which threads meet. It notes the call's column, which debug information does not give.
 class AccAtCall {
 public:
@@ -98,6 +104,8 @@ void noteBuffer(T const* /*data*/, Vec<Dim> const& /*extents*/) {}
 
 template <class Op, class T, bool CouldCombine>
 CRIA_DETAIL_ACC void noteAtomic(void const* /*cell*/) {}
+
+#define CRIA_DETAIL_NOTE_VARIABLE(storage)
 
 using AccAtCall = Acc const&;
 

@@ -22,6 +22,18 @@ struct DeviceProperties {
     bool cooperativeLaunch = false;
     bool systemAtomicsOnManaged = false; ///< host and device may update allocManaged memory at the same time
     bool systemAtomicsOnPinned = false;  ///< likewise for allocPinned
+    unsigned maxThreadsPerMultiprocessor = 0;
+};
+
+/// What one kernel takes of a device, in one launch shape. The CPU knows no registers, local bytes or shared<T>.
+struct KernelProperties {
+    unsigned registers = 0;         ///< of each thread
+    std::size_t localBytes = 0;     ///< each thread's stack, which holds its spills
+    std::size_t sharedBytes = 0;    ///< of each block, static and dynamic together
+    unsigned maxThreads = 0;        ///< in a block, by the registers and the kernel's own bound
+    unsigned threads = 0;           ///< in each block of this shape
+    std::size_t residentBlocks = 0; ///< that the whole device runs at once
+    double occupancy = 0;           ///< their share of the warps that the device can hold
 };
 
 inline namespace CRIA_BACKEND_NAMESPACE {

@@ -91,6 +91,7 @@ struct KernelInfo {
     void const* entry;
     std::uint32_t maxThreads; ///< the launch bound, or 0
     std::uint32_t kernelBytes;
+    std::size_t largeSharedBytes = 0;
     /// If not null, an entry with as many bytes of shared memory as the device's compiler gave the kernel object.
     void const* yardstick = nullptr;
     /// On the CPU, for a loop: calls take(context, coordinate) with each coordinate of a thread's index.
@@ -111,6 +112,18 @@ constexpr unsigned maxThreadsOf() {
         static_assert(Kernel::maxThreads >= 1 && Kernel::maxThreads <= 1024,
                       "cria: a kernel's maxThreads must be 1 to 1024");
         return Kernel::maxThreads;
+    } else {
+        return 0;
+    }
+}
+
+template <class Kernel>
+constexpr std::size_t largeSharedBytesOf() {
+    if constexpr (requires { typename Kernel::LargeShared; }) {
+        using Large = typename Kernel::LargeShared;
+        static_assert(std::is_trivially_destructible_v<Large> && alignof(Large) <= largeSharedAlignment,
+                      "cria: a kernel's LargeShared must be trivially destructible, and aligned to at most 128 bytes");
+        return sizeof(Large);
     } else {
         return 0;
     }
@@ -252,6 +265,9 @@ std::size_t freeMemoryOf(int device);
 void trimPools(int device);
 
 std::size_t residentBlocks(int device, KernelInfo& kernel, Shape const& shape);
+onHost::KernelProperties describeKernel(int device, KernelInfo& kernel, Shape const& shape);
+/// Where the device has a variable, given the host's stand-in for it and the calls of its library.
+void* addressOfVariable(int device, KernelCalls const& calls, void* symbol);
 /// For each thread, or 0 on the CPU.
 std::size_t registersOf(int device, KernelInfo& kernel);
 

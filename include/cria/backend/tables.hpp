@@ -78,6 +78,14 @@ struct BulkCopy {};
 template <class Kind, class Target, class = void>
 struct BuiltinCopy : NoBuiltin {};
 
+struct Streaming {};
+struct ClusterMap {};
+
+/// A Streaming row has `load` and `store` for a word of 1 to 16 bytes that it `reaches`. A ClusterMap has
+/// `map(acc, pointer, rank)`.
+template <class Kind, class Target, class = void>
+struct BuiltinMemory : NoBuiltin {};
+
 /// Lanes that do not exist take no part, so this mask suits a partial warp too.
 CRIA_DETAIL_HOST_ACC constexpr LaneMask allLanes() { return ~LaneMask{}; }
 

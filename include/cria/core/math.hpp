@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cria/core/cmath.hpp>
+#include <cria/core/fastMath.hpp>
 #include <cria/core/packMath.hpp>
 #include <cria/platform/intrinsics.hpp>
 
@@ -44,6 +45,29 @@ CRIA_DETAIL_HOST_ACC int countlZero(T value) {
 template <detail::Integer T>
 CRIA_DETAIL_HOST_ACC int countrZero(T value) {
     return min(detail::trailingZeros(static_cast<detail::Wrapping<T>>(value)), 8 * static_cast<int>(sizeof(T)));
+}
+
+/// The upper half of the whole product of two integers of 32 or 64 bits.
+template <detail::Integer T>
+    requires(sizeof(T) >= 4)
+CRIA_DETAIL_HOST_ACC T mulHi(T a, T b) {
+    using Fixed = std::conditional_t<std::is_signed_v<T>, std::make_signed_t<detail::Bits<T>>, detail::Bits<T>>;
+    return static_cast<T>(detail::multiplyHigh(static_cast<Fixed>(a), static_cast<Fixed>(b)));
+}
+
+/// The bits in the opposite order, in T's own width.
+template <detail::Integer T>
+CRIA_DETAIL_HOST_ACC T bitReverse(T value) {
+    auto const bits = static_cast<detail::Wrapping<T>>(value);
+    std::uint32_t const low = detail::reverseBits(static_cast<std::uint32_t>(bits));
+    if constexpr (sizeof(T) <= 4) return static_cast<T>(low >> (32 - 8 * sizeof(T)));
+    else return static_cast<T>(std::uint64_t{low} << 32 | detail::reverseBits(static_cast<std::uint32_t>(bits >> 32)));
+}
+
+/// Byte i of the result is the one that the selector's hexadecimal digit i names, modulo 8: 0 to 3 are those of `low`,
+/// and 4 to 7 those of `high`.
+CRIA_DETAIL_HOST_ACC std::uint32_t bytePermute(std::uint32_t low, std::uint32_t high, std::uint32_t selector) {
+    return detail::permuteBytes(low, high, selector);
 }
 
 } // namespace cria::math

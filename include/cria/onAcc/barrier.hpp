@@ -31,7 +31,7 @@ struct AtomicBarrier {
     }
 
     static CRIA_DETAIL_ACC void waitParity(Acc const& acc, std::uint32_t* words, unsigned parity) {
-        constexpr unsigned nanoseconds = std::is_same_v<Scope, scope::Block>
+        constexpr unsigned nanoseconds = !std::is_same_v<Scope, scope::Device>
                                              ? 0
                                              : Tuned<tuning::Waiting, void, backend::KernelTarget>::deviceBarrier;
         backend::refuseInLoop(acc);
@@ -51,12 +51,13 @@ using SplitRow = std::conditional_t<Row::available, Row, AtomicBarrier<Scope>>;
 
 namespace onAcc::inline CRIA_BACKEND_NAMESPACE {
 
-/// A barrier whose arrival and wait are apart. At block scope it lives in shared memory; at device scope in global
-/// memory, under a cooperative launch. A thread may wait only for the current phase or the one before.
+/// A barrier whose arrival and wait are apart. At block and cluster scope it lives in shared memory; at device scope
+/// in global memory, under a cooperative launch. A thread may wait only for the current phase or the one before. The
+/// other blocks of a cluster arrive through mapShared, and cannot wait.
 template <class Scope>
 class alignas(8) Barrier {
-    static_assert(detail::isOneOf<Scope, scope::Block, scope::Device>,
-                  "cria: a Barrier has scope::Block or scope::Device");
+    static_assert(detail::isOneOf<Scope, scope::Block, scope::Cluster, scope::Device>,
+                  "cria: a Barrier has scope::Block, scope::Cluster or scope::Device");
 
 public:
     static constexpr unsigned maxThreads = (1U << 20) - 1;
@@ -69,8 +70,8 @@ public:
     /// One thread calls this, and then the scope syncs.
     CRIA_DETAIL_ACC void init(Acc const& acc, std::size_t threads) {
         CRIA_ASSERT(threads >= 1 && threads <= maxThreads, "a Barrier counts 1 to 2^20 - 1 threads");
-        CRIA_ASSERT((detail::backend::isShared(acc, this) == std::is_same_v<Scope, scope::Block>),
-                    "a block's Barrier lives in shared memory, and a device's in global memory");
+        CRIA_ASSERT((detail::backend::isShared(acc, this) != std::is_same_v<Scope, scope::Device>),
+                    "a block's or a cluster's Barrier lives in shared memory, and a device's in global memory");
         detail::barriers::SplitRow<Scope>::init(acc, words_, static_cast<unsigned>(threads));
     }
 
@@ -90,11 +91,13 @@ public:
 
     /// Returns once the token's phase is complete, and acquires.
     CRIA_DETAIL_ACC void wait(Acc const& acc, Token token) {
+        requireOwn(acc);
         detail::barriers::SplitRow<Scope>::wait(acc, words_, token.state_);
     }
 
     /// Returns once the phase of this parity is complete. The first phase has parity 0.
     CRIA_DETAIL_ACC void waitParity(Acc const& acc, unsigned parity) {
+        requireOwn(acc);
         detail::barriers::SplitRow<Scope>::waitParity(acc, words_, parity & 1U);
     }
 
@@ -123,6 +126,11 @@ public:
     }
 
 private:
+    CRIA_DETAIL_ACC void requireOwn([[maybe_unused]] Acc const& acc) const {
+        if constexpr (std::is_same_v<Scope, scope::Cluster>)
+            CRIA_VERIFY(detail::backend::isShared(acc, this), "only the block that holds a Barrier can wait for it");
+    }
+
     template <class S>
     using Copies = detail::copies::CopyRow<
         std::conditional_t<std::is_same_v<S, scope::Block>, detail::backend::KernelTarget, void>>;

@@ -2,6 +2,16 @@
 
 #include <cria/backend/backend.hpp>
 
+namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::warps {
+
+/// The threads that exist of the caller's `width` adjacent ones.
+CRIA_DETAIL_ACC unsigned lanesLeft(Acc const& acc, unsigned width) {
+    unsigned const remaining = acc.threadsPerBlock() - (acc.threadIndex() - (acc.threadIndex() & (width - 1)));
+    return remaining < width ? remaining : width;
+}
+
+} // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::warps
+
 // The launch's shape as a Vec. Asked for fewer dimensions than the launch has, the slowest ones merge.
 namespace cria::onAcc::inline CRIA_BACKEND_NAMESPACE {
 
@@ -50,10 +60,7 @@ CRIA_DETAIL_ACC unsigned count(Acc const& acc) { return (acc.threadsPerBlock() +
 CRIA_DETAIL_ACC LaneMask lanesBelow(Acc const& acc) { return LaneMask::below(lane(acc)); }
 
 /// The lanes that exist: fewer than size() in a block's last, partial warp.
-CRIA_DETAIL_ACC unsigned laneCount(Acc const& acc) {
-    unsigned const remaining = acc.threadsPerBlock() - (acc.threadIndex() - lane(acc));
-    return remaining < size(acc) ? remaining : size(acc);
-}
+CRIA_DETAIL_ACC unsigned laneCount(Acc const& acc) { return detail::warps::lanesLeft(acc, size(acc)); }
 
 } // namespace warp
 } // namespace cria::onAcc::inline CRIA_BACKEND_NAMESPACE

@@ -112,8 +112,7 @@ CRIA_DETAIL_ACC T exclusiveScan(detail::runtime::AccAtCall acc, T value, std::ty
                                 Mask... lanes) {
     detail::warps::regroup<Op>();
     if constexpr (sizeof...(Mask) == 0) {
-        T const before = warp::shflUp(acc, detail::warps::scanWarp(acc, value, op), 1);
-        return lane(acc) != 0 ? static_cast<T>(op(init, before)) : init;
+        return detail::warps::scanBelow(acc, value, init, op);
     } else {
         return detail::warps::scanPeers(acc, lanes..., detail::warps::wordOf(lanes...), value, op)
             .beforeOwnFrom(init, op);

@@ -114,6 +114,14 @@ private:
     detail::runtime::Handle<detail::runtime::Queue> queue_;
 };
 
+/// What enqueue(shape, kernel, args...) would take of the device. It runs nothing, and throws what that would.
+template <class Shape = ThreadSpec, class Kernel, class... Args>
+KernelProperties kernelProperties(Device device, Shape const& shape, Kernel const& /*kernel*/,
+                                  Args const&... /*args*/) {
+    return detail::host::LauncherFor<Kernel, Args...>::template describe<std::is_same_v<Shape, Cover>>(
+        device.index(), detail::host::shapeOf(shape));
+}
+
 /// The most blocks of this kernel that a cooperative launch can hold, whatever spec.blocks is. At least 1, or throws.
 template <class Kernel, class... Args>
 std::size_t maxCooperativeBlocks(Device device, ThreadSpec const& spec, Kernel const& /*kernel*/,

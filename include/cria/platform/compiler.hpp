@@ -8,10 +8,12 @@
 #define CRIA_DETAIL_GPU_COMPILER 1
 #define CRIA_FN_ACC __device__
 #define CRIA_FN_HOST_ACC __host__ __device__
+#define CRIA_DETAIL_CONSTANT __constant__
 #else
 #define CRIA_DETAIL_GPU_COMPILER 0
 #define CRIA_FN_ACC
 #define CRIA_FN_HOST_ACC
+#define CRIA_DETAIL_CONSTANT
 #endif
 
 // A pointer's address space is known only once the library's code is inlined into the kernel.

@@ -70,10 +70,51 @@ CRIA_DETAIL_HOST_ACC std::uint32_t insertBytes(std::uint32_t word, Part part, un
 #endif
 }
 
-/// The upper half of the 128-bit product.
+/// The upper half of the whole product.
 CRIA_DETAIL_HOST_ACC std::uint64_t multiplyHigh(std::uint64_t a, std::uint64_t b) {
     CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __umul64hi(a, b);),
                    (return static_cast<std::uint64_t>(__uint128_t{a} * b >> 64);))
+}
+
+CRIA_DETAIL_HOST_ACC std::int64_t multiplyHigh(std::int64_t a, std::int64_t b) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __mul64hi(a, b);),
+                   (return static_cast<std::int64_t>(__int128_t{a} * b >> 64);))
+}
+CRIA_DETAIL_HOST_ACC std::uint32_t multiplyHigh(std::uint32_t a, std::uint32_t b) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __umulhi(a, b);),
+                   (return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);))
+}
+CRIA_DETAIL_HOST_ACC std::int32_t multiplyHigh(std::int32_t a, std::int32_t b) {
+    CRIA_IF_TARGET(CRIA_IS_NVIDIA, (return __mulhi(a, b);),
+                   (return static_cast<std::int32_t>(std::int64_t{a} * b >> 32);))
+}
+
+CRIA_DETAIL_HOST_ACC std::uint32_t reverseBits(std::uint32_t bits) {
+#if CRIA_IS_NVIDIA
+    return __brev(bits);
+#elif defined(__clang__) && !defined(__NVCC__)
+    return __builtin_bitreverse32(bits);
+#else
+    bits = (bits & 0x5555'5555U) << 1 | (bits >> 1 & 0x5555'5555U);
+    bits = (bits & 0x3333'3333U) << 2 | (bits >> 2 & 0x3333'3333U);
+    return __builtin_bswap32((bits & 0x0f0f'0f0fU) << 4 | (bits >> 4 & 0x0f0f'0f0fU));
+#endif
+}
+
+/// Each of the selector's four lowest hexadecimal digits picks a byte of `high` and `low`, modulo 8.
+CRIA_DETAIL_HOST_ACC std::uint32_t permuteBytes(std::uint32_t low, std::uint32_t high, std::uint32_t selector) {
+#if CRIA_IS_NVIDIA
+    return __byte_perm(low, high, selector);
+#elif CRIA_IS_AMD
+    std::uint32_t const halves = (selector & 0x77U) | (selector & 0x7700U) << 8;
+    return __builtin_amdgcn_perm(high, low, (halves | halves << 4) & 0x0707'0707U);
+#else
+    std::uint64_t const bytes = std::uint64_t{high} << 32 | low;
+    std::uint32_t result = 0;
+    for (unsigned i = 0; i < 4; ++i)
+        result |= static_cast<std::uint32_t>(bytes >> 8 * (selector >> 4 * i & 7U) & 0xffU) << 8 * i;
+    return result;
+#endif
 }
 
 CRIA_DETAIL_HOST_ACC float reciprocalSqrt(float x) {

@@ -129,6 +129,11 @@ void describeBuffer(void const* data, ElementType element, std::size_t const* ex
     buffer->extents.assign(extents, extents + dim);
 }
 
+bool describeVariable(void const* data, std::size_t bytes) {
+    noteForeignMemory(data, bytes, true);
+    return true;
+}
+
 } // namespace check
 
 void* cpu::obtainPlain(MemoryBlock const& wanted) {

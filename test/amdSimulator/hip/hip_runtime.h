@@ -26,6 +26,19 @@ int permute(int byteAddress, int word);
 int updateDpp(int old, int word, int control, int rows, int banks, bool orZero);
 unsigned permuteAcrossRows(unsigned old, unsigned word, unsigned low, unsigned high, bool fetchInactive, bool orZero);
 
+/// v_perm_b32, for selectors below 8.
+inline unsigned permuteBytes(unsigned high, unsigned low, unsigned selectors) {
+    unsigned result = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        unsigned const selector = selectors >> shift & 0xff;
+        result |= (selector < 4   ? low >> 8 * selector & 0xff
+                   : selector < 8 ? high >> 8 * (selector - 4) & 0xff
+                                  : 0)
+                  << shift;
+    }
+    return result;
+}
+
 template <class T, class Step>
 T update(T* cell, Step step) {
     yield();
@@ -44,6 +57,7 @@ T add(__attribute__((address_space(1))) T* cell, T term) {
 #define __host__
 #define __device__
 #define __global__
+#define __constant__
 #define __launch_bounds__(...)
 #define __shared__ thread_local // A core runs one block at a time, unless the launch is cooperative.
 #define threadIdx simulator::threadIndex()
@@ -60,6 +74,10 @@ inline void sincospi(double x, double* sine, double* cosine) { sincos(M_PI * x, 
 
 #define __cosf std::cos
 #define __sinf std::sin
+#define __builtin_amdgcn_exp2f std::exp2
+#define __builtin_amdgcn_logf std::log2
+#define __builtin_amdgcn_rcpf(x) (1 / (x))
+#define __builtin_amdgcn_perm simulator::permuteBytes
 #define CRIA_DETAIL_AMD_TOGETHER(lanes) simulator::together((lanes).bits())
 #define __builtin_amdgcn_ballot_w64 simulator::ballot
 #define __builtin_amdgcn_ds_bpermute simulator::permute

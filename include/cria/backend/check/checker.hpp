@@ -25,6 +25,7 @@ void endThread();
 void stopWatching() noexcept;
 
 void* staticShared(void const* key, std::size_t bytes, std::size_t alignment);
+CRIA_DETAIL_SITE void* mapShared(void const* pointer, unsigned rank);
 
 CRIA_DETAIL_SITE Wide atomic(void* cell, std::uint8_t bytes, AtomicOp op, Ordering ordering, Wide value, Wide compare);
 CRIA_DETAIL_SITE void fence(Ordering ordering);

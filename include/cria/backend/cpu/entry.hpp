@@ -70,6 +70,7 @@ KernelInfo& kernelInfo() {
                            .entry = reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>),
                            .maxThreads = maxThreadsOf<Kernel>(),
                            .kernelBytes = sizeof(Bundle<Kernel, Args...>),
+                           .largeSharedBytes = largeSharedBytesOf<Kernel>(),
                            .indexOf = indexOf<Kernel>};
     return info;
 }

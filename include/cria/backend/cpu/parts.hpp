@@ -3,3 +3,4 @@
 #include <cria/backend/cpu/atomicTable.hpp>
 #include <cria/backend/cpu/barrierTable.hpp>
 #include <cria/backend/cpu/entry.hpp>
+#include <cria/backend/cpu/memoryTable.hpp>

@@ -38,8 +38,10 @@ std::uint32_t syncBlock(Block& block, std::uint32_t thread, bool vote);
 void syncCluster(Block& block, std::uint32_t thread);
 /// Meets the other `lanes` of the warp, and gets their votes and the word of lane `source`.
 Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source);
-/// `margin` bytes stay free before the object.
+/// `margin` bytes stay free before the object. All blocks of a cluster have it at the same offset.
 void* staticShared(Block& block, void const* key, std::size_t bytes, std::size_t alignment, std::size_t margin);
+/// Throws unless the pointer is to the cluster's shared memory, and the cluster has such a block.
+void* mapShared(Block& block, void const* pointer, unsigned rank);
 /// Keeps the exception being handled for the next wait. The launch ends once the thread's run has returned.
 void recordFailure(Block& block, std::uint32_t thread);
 [[noreturn]] void abandon(Block& block);

@@ -39,18 +39,22 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::tables {
 // shfl gives a lane its own value if the source lies past a clamp, so a partial warp costs no further instruction.
 template <class Target>
 struct BuiltinWarp<ClampedShuffle, std::uint32_t, Target> : Builtin {
-    template <Shuffle Mode>
-    static CRIA_DETAIL_ACC std::uint32_t apply(std::uint32_t word, unsigned n, unsigned lastLane) {
+    template <Shuffle Mode, unsigned Width>
+    static CRIA_DETAIL_ACC std::uint32_t apply(LaneMask lanes, std::uint32_t word, unsigned n, unsigned lastLane) {
+        constexpr unsigned segments = (32 - Width) << 8;
+        unsigned const mask = Width == 32 ? ~0U : backend::memberMask(lanes);
         std::uint32_t result = 0;
-#define CRIA_DETAIL_ROW(mode, text, clamp) \
-    if constexpr (Mode == Shuffle::mode)   \
-        asm volatile("shfl.sync." text ".b32 %0, %1, %2, %3, -1;" : "=r"(result) : "r"(word), "r"(n), "r"(clamp));
+#define CRIA_DETAIL_ROW(mode, text, clamp)                        \
+    if constexpr (Mode == Shuffle::mode)                          \
+        asm volatile("shfl.sync." text ".b32 %0, %1, %2, %3, %4;" \
+                     : "=r"(result)                               \
+                     : "r"(word), "r"(n), "r"(segments | (clamp)), "r"(mask));
         CRIA_DETAIL_ROW(index, "idx", lastLane)
         CRIA_DETAIL_ROW(up, "up", 0)
         CRIA_DETAIL_ROW(down, "down", lastLane)
         CRIA_DETAIL_ROW(butterfly, "bfly", lastLane)
 #undef CRIA_DETAIL_ROW
-        return n < 32 ? result : word;
+        return n < Width ? result : word;
     }
 };
 

@@ -34,8 +34,11 @@ KernelInfo& kernelInfo() {
     constexpr unsigned own = maxThreadsOf<Kernel>();
     constexpr unsigned bound = own == 0 && Cover ? Tuned<tuning::Cover>::threads : own;
     static KernelInfo info{signatureOf<Kernel>(),
-                           reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>), bound,
-                           sizeof(Kernel), yardstickOf<Kernel>()};
+                           reinterpret_cast<void const*>(&run<Kernel, bound, minBlocksOf<Kernel>(), Args...>),
+                           bound,
+                           sizeof(Kernel),
+                           largeSharedBytesOf<Kernel>(),
+                           yardstickOf<Kernel>()};
     return info;
 }
 

@@ -2,11 +2,13 @@
 
 #include <cria/onAcc/detail/lanes.hpp>
 
-// The scan and the reduction of all of a warp's lanes. Every backend groups the operands alike, so floating results
+// The scan and the reduction of all lanes of a Team. Every backend groups the operands alike, so floating results
 // have the same bits on all of them.
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::warps {
 
-using LadderRow = BuiltinWarp<Ladder, std::uint32_t, backend::KernelTarget>;
+/// A row needs the whole warp, and tiles may diverge.
+template <unsigned Width = 0>
+using LadderRow = std::conditional_t<Width == 0, BuiltinWarp<Ladder, std::uint32_t, backend::KernelTarget>, NoBuiltin>;
 
 /// What a lane makes of a rung that has nothing for it.
 enum class Idle {
@@ -15,52 +17,59 @@ enum class Idle {
     takesAnything, ///< likewise, where only the last lane of a whole warp matters
 };
 
-template <unsigned Distance, Idle Idlers, class Op, class T, class Row = LadderRow>
+template <unsigned Width, unsigned Distance, Idle Idlers, class Op, class T, class Row = LadderRow<Width>>
 CRIA_DETAIL_ACC T fromBelow([[maybe_unused]] Acc const& acc, T const& value) {
     if constexpr (Row::available) {
         auto const move = [](auto... words) CRIA_DETAIL_INLINED { return Row::template fromBelow<Distance>(words...); };
         if constexpr (Idlers == Idle::takesIdentity) return warps::moveWords(move, value, identityOf<Op, T>());
         else return warps::moveWords(move, value);
     } else if constexpr (Distance < Ladder::row) {
-        return warps::shuffle<Shuffle::up>(acc, value, Distance);
+        return warps::shuffle<Shuffle::up, Width>(acc, value, Distance);
     } else {
-        return warps::shuffleValue(acc, allLanes(), value, (onAcc::warp::lane(acc) & ~(Distance - 1)) - 1);
+        return Team<Width>::from(acc, value, (Team<Width>::lane(acc) & ~(Distance - 1)) - 1);
     }
 }
 
-template <Idle Idlers, unsigned Distance = 1, class T, class Op>
+template <Idle Idlers, unsigned Width = 0, unsigned Distance = 1, class T, class Op>
 CRIA_DETAIL_ACC T climb([[maybe_unused]] Acc const& acc, T value, [[maybe_unused]] Op op) {
-    if constexpr (Distance < backend::maxWarpSize) {
-        if (Distance < onAcc::warp::size(acc)) {
-            T const lower = warps::fromBelow<Distance, Idlers, Op>(acc, value);
-            if (Idlers != Idle::skips || Ladder::reaches(onAcc::warp::lane(acc), Distance)) value = op(lower, value);
-            return warps::climb<Idlers, 2 * Distance>(acc, value, op);
+    if constexpr (Distance < Team<Width>::maxSize) {
+        if (Distance < Team<Width>::size(acc)) {
+            T const lower = warps::fromBelow<Width, Distance, Idlers, Op>(acc, value);
+            if (Idlers != Idle::skips || Ladder::reaches(Team<Width>::lane(acc), Distance)) value = op(lower, value);
+            return warps::climb<Idlers, Width, 2 * Distance>(acc, value, op);
         }
     }
     return value;
 }
 
-template <class T, class Op>
+template <unsigned Width = 0, class T, class Op>
 CRIA_DETAIL_ACC T scanWarp(Acc const& acc, T value, Op op) {
-    constexpr bool fuses = LadderRow::available && Integer<T> && hasIdentity<Op, T>;
-    return warps::climb<fuses ? Idle::takesIdentity : Idle::skips>(acc, value, op);
+    constexpr bool fuses = LadderRow<Width>::available && Integer<T> && hasIdentity<Op, T>;
+    return warps::climb<fuses ? Idle::takesIdentity : Idle::skips, Width>(acc, value, op);
+}
+
+template <unsigned Width = 0, class T, class Op>
+CRIA_DETAIL_ACC T scanBelow(Acc const& acc, T value, T init, Op op) {
+    T const before = warps::shuffle<Shuffle::up, Width>(acc, warps::scanWarp<Width>(acc, value, op), 1);
+    return Team<Width>::lane(acc) != 0 ? static_cast<T>(op(init, before)) : init;
 }
 
 /// Groups double in width. Every lane of one holds its result, and if any of them exists the first does.
-template <class T, class Op>
+template <unsigned Width = 0, class T, class Op>
 CRIA_DETAIL_ACC T reduceByShuffles(Acc const& acc, T value, Op op) {
+    using Lanes = Team<Width>;
     CRIA_UNROLL()
-    for (unsigned width = 1; width < onAcc::warp::size(acc); width *= 2) {
-        unsigned const sibling = (onAcc::warp::lane(acc) ^ width) & ~(width - 1);
-        T const theirs = warps::shuffleValue(acc, allLanes(), value, sibling);
-        bool const upper = (onAcc::warp::lane(acc) & width) != 0;
-        if (sibling < onAcc::warp::laneCount(acc)) value = op(upper ? theirs : value, upper ? value : theirs);
+    for (unsigned width = 1; width < Lanes::size(acc); width *= 2) {
+        unsigned const sibling = (Lanes::lane(acc) ^ width) & ~(width - 1);
+        T const theirs = Lanes::from(acc, value, sibling);
+        bool const upper = !takesAnyOrder<Op, T> && (Lanes::lane(acc) & width) != 0;
+        if (sibling < Lanes::laneCount(acc)) value = op(upper ? theirs : value, upper ? value : theirs);
     }
     return value;
 }
 
 /// The last lane of a scan has combined the same tree as reduceByShuffles, but only in a whole warp.
-template <class T, class Op, class Row = LadderRow>
+template <class T, class Op, class Row = LadderRow<>>
 CRIA_DETAIL_ACC T reduceWarp(Acc const& acc, T value, Op op) {
     if constexpr (Row::available) {
         auto const fromLane = [](T const& held, unsigned lane) {

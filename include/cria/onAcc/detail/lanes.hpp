@@ -56,6 +56,31 @@ CRIA_DETAIL_ACC T shuffleValue(Acc const& acc, LaneMask lanes, T const& value, u
         [&](std::uint32_t word) CRIA_DETAIL_INLINED { return backend::shuffle(acc, lanes, word, source); }, value);
 }
 
+/// The caller's `Width` adjacent lanes, or with 0 its whole warp.
+template <unsigned Width>
+struct Team {
+    static constexpr unsigned maxSize = Width == 0 ? backend::maxWarpSize : Width;
+    static constexpr bool isWarp = maxSize == backend::maxWarpSize;
+
+    static CRIA_DETAIL_ACC unsigned size([[maybe_unused]] Acc const& acc) {
+        if constexpr (isWarp) return onAcc::warp::size(acc);
+        else return Width;
+    }
+    static CRIA_DETAIL_ACC unsigned lane(Acc const& acc) { return acc.threadIndex() & (size(acc) - 1); }
+    static CRIA_DETAIL_ACC unsigned laneCount(Acc const& acc) { return lanesLeft(acc, size(acc)); }
+    /// Within the warp.
+    static CRIA_DETAIL_ACC unsigned first(Acc const& acc) { return isWarp ? 0 : onAcc::warp::lane(acc) & ~(Width - 1); }
+    static CRIA_DETAIL_ACC LaneMask mask(Acc const& acc) {
+        return isWarp ? allLanes() : LaneMask{static_cast<MaskWord>(wordOf(LaneMask::below(Width)) << first(acc))};
+    }
+
+    /// The result is arbitrary if the team has no such lane.
+    template <class T>
+    static CRIA_DETAIL_ACC T from(Acc const& acc, T const& value, unsigned source) {
+        return warps::shuffleValue(acc, mask(acc), value, first(acc) + source);
+    }
+};
+
 /// The lane to read from. It may lie outside the warp.
 template <Shuffle Mode>
 CRIA_DETAIL_ACC unsigned sourceLane(unsigned lane, unsigned n) {
@@ -74,17 +99,21 @@ CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n, LaneMask l
     return shuffleValue(acc, lanes, value, existing(acc, lanes).test(source) ? source : lane);
 }
 
-template <Shuffle Mode, class T, class Row = BuiltinWarp<ClampedShuffle, std::uint32_t, backend::KernelTarget>>
+template <Shuffle Mode, unsigned Width = 0, class T,
+          class Row = BuiltinWarp<ClampedShuffle, std::uint32_t, backend::KernelTarget>>
 CRIA_DETAIL_ACC T shuffle(Acc const& acc, T const& value, unsigned n) {
-    unsigned const lanes = onAcc::warp::laneCount(acc);
+    using Lanes = Team<Width>;
+    unsigned const lanes = Lanes::laneCount(acc);
     if constexpr (Row::available) {
-        return warps::moveWords([&](std::uint32_t word)
-                                    CRIA_DETAIL_INLINED { return Row::template apply<Mode>(word, n, lanes - 1); },
-                                value);
+        return warps::moveWords(
+            [&](std::uint32_t word) CRIA_DETAIL_INLINED {
+                return Row::template apply<Mode, Lanes::maxSize>(Lanes::mask(acc), word, n, lanes - 1);
+            },
+            value);
     } else {
-        unsigned const lane = onAcc::warp::lane(acc);
+        unsigned const lane = Lanes::lane(acc);
         unsigned const source = sourceLane<Mode>(lane, n);
-        return shuffleValue(acc, allLanes(), value, source < lanes ? source : lane);
+        return Lanes::from(acc, value, source < lanes ? source : lane);
     }
 }
 

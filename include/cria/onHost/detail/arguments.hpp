@@ -116,6 +116,13 @@ struct Launcher<Kernel, TypeList<Args...>> {
             return residentBlocks(device, backend::kernelInfo<false, Kernel, Args...>(), shape);
         else return 0;
     }
+
+    template <bool Cover>
+    static onHost::KernelProperties describe([[maybe_unused]] int device, [[maybe_unused]] Shape const& shape) {
+        if constexpr (isLaunchable<Kernel, Args...>())
+            return describeKernel(device, backend::kernelInfo<Cover, Kernel, Args...>(), shape);
+        else return {};
+    }
 };
 
 template <class Kernel, class... Given>

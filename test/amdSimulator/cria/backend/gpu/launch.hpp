@@ -34,7 +34,7 @@ template <bool Cover, class Kernel, class... Args>
 KernelInfo& kernelInfo() {
     using Body = decltype(backend::bind(std::declval<Kernel>(), std::declval<Args>()...));
     static KernelInfo info{signatureOf<Kernel>(), reinterpret_cast<void const*>(&simulator::entry<Body>),
-                           maxThreadsOf<Kernel>(), sizeof(Kernel)};
+                           maxThreadsOf<Kernel>(), sizeof(Kernel), largeSharedBytesOf<Kernel>()};
     return info;
 }
 
