@@ -35,13 +35,13 @@ void inTwoPasses(Total total, Write write) {
 }
 
 template <class T, class Value>
-void scatterLoop(unsigned const* keys, Value value, T* out, unsigned bins) {
-    if (bins <= 65536) {
+void scatterLoop(unsigned const* keys, Value value, T* out, unsigned bins, std::size_t items) {
+    if (bins <= 65536 && items >= bins) {
 #pragma omp parallel for reduction(+ : out[ : bins])
-        for (std::size_t i = 0; i < n; ++i) out[keys[i]] += value(i);
+        for (std::size_t i = 0; i < items; ++i) out[keys[i]] += value(i);
     } else {
 #pragma omp parallel for
-        for (std::size_t i = 0; i < n; ++i) {
+        for (std::size_t i = 0; i < items; ++i) {
 #pragma omp atomic
             out[keys[i]] += value(i);
         }
@@ -67,21 +67,26 @@ void compareOnArrays(std::string const& name, std::size_t outputs,
     });
 }
 
+/// Few items are scattered many times over.
 template <class T>
-Contest scatter(Queue const& queue, unsigned bins) {
-    auto const keys = makeKeys(queue, n, bins, Keys::uniform);
-    auto const values = randomBuffer<float>(queue, n, 3);
+Contest scatter(Queue const& queue, std::size_t items, unsigned bins) {
+    auto const keys = makeKeys(queue, items, bins, Keys::uniform);
+    auto const values = randomBuffer<float>(queue, items, 3);
     auto const out = randomBuffer<T>(queue, bins, 1);
-    if constexpr (std::is_integral_v<T>)
-        return against(
-            queue, [=] { algo::histogram(queue, keys, out); },
-            [=] { scatterLoop(keys.data(), [](std::size_t) { return 1U; }, out.data(), bins); });
-    else
-        return against(
-            queue, [=] { algo::scatterReduce(queue, keys, values, out); },
-            [=] {
-                scatterLoop(keys.data(), [from = values.data()](std::size_t i) { return from[i]; }, out.data(), bins);
-            });
+    auto const value = [from = values.data()](std::size_t i) {
+        return std::is_integral_v<T> ? 1 : static_cast<T>(from[i]);
+    };
+    std::size_t const times = math::min<std::size_t>(n / items, 256);
+    auto const ours = [=] {
+        for (std::size_t time = 0; time < times; ++time)
+            if constexpr (std::is_integral_v<T>) algo::histogram(queue, keys, out);
+            else algo::scatterReduce(queue, keys, values, out);
+    };
+    Contest contest = against(queue, ours, [=] {
+        for (std::size_t time = 0; time < times; ++time) scatterLoop(keys.data(), value, out.data(), bins, items);
+    });
+    contest.work = 1e-9 * static_cast<double>(items * times);
+    return contest;
 }
 
 template <class T, class Sum>
@@ -120,11 +125,14 @@ Cases const cases{[] {
                             return at;
                         });
         });
-    for (unsigned const bins : {256U, 65536U, 1U << 22}) {
-        compare("algo/histogram/" + std::to_string(bins), 0.8,
-                [=](Queue const& queue) { return scatter<unsigned>(queue, bins); });
-        compare("algo/scatter/" + std::to_string(bins), 0.8,
-                [=](Queue const& queue) { return scatter<float>(queue, bins); });
+    for (std::size_t const items : {std::size_t{1} << 14, std::size_t{1} << 19, n}) {
+        for (unsigned const bins : {16U, 256U, 4096U, 65536U, 1U << 22}) {
+            std::string const sizes = std::to_string(items) + " in " + std::to_string(bins);
+            compare("algo/histogram/" + sizes, 0.9,
+                    [=](Queue const& queue) { return scatter<unsigned>(queue, items, bins); });
+            compare("algo/scatter/" + sizes, 0.9,
+                    [=](Queue const& queue) { return scatter<float>(queue, items, bins); });
+        }
     }
     compareSums<float>("f32");
     compareSums<double>("f64");

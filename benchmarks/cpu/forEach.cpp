@@ -46,29 +46,45 @@ void relaxByHand(float* out, float const* in, Vec<4, int> extents, int dim) {
 }
 
 template <std::size_t Dim>
-void relax(Queue const& queue, View<float, Dim, int> out, View<float const, Dim, int> in) {
-    IndexBox const inner{Vec<Dim, int>::all(1), out.extents() - 1};
+auto relaxation(View<float, Dim, int> out, View<float const, Dim, int> in) {
     if constexpr (Dim == 1) {
-        algo::forEach(queue, inner, [=](int x) { out(x) = in(x - 1) + in(x + 1); });
+        return [=](int x) { out(x) = in(x - 1) + in(x + 1); };
     } else if constexpr (Dim == 2) {
-        algo::forEach(queue, inner,
-                      [=](int y, int x) { out(y, x) = (in(y - 1, x) + in(y + 1, x)) + (in(y, x - 1) + in(y, x + 1)); });
+        return [=](int y, int x) { out(y, x) = (in(y - 1, x) + in(y + 1, x)) + (in(y, x - 1) + in(y, x + 1)); };
     } else if constexpr (Dim == 3) {
-        algo::forEach(queue, inner, [=](int z, int y, int x) {
+        return [=](int z, int y, int x) {
             out(z, y, x) = (in(z - 1, y, x) + in(z + 1, y, x)) + (in(z, y - 1, x) + in(z, y + 1, x)) +
                            (in(z, y, x - 1) + in(z, y, x + 1));
-        });
+        };
     } else {
-        algo::forEach(queue, inner, [=](int w, int z, int y, int x) {
+        return [=](int w, int z, int y, int x) {
             out(w, z, y, x) = (in(w - 1, z, y, x) + in(w + 1, z, y, x)) + (in(w, z - 1, y, x) + in(w, z + 1, y, x)) +
                               (in(w, z, y - 1, x) + in(w, z, y + 1, x)) + (in(w, z, y, x - 1) + in(w, z, y, x + 1));
+        };
+    }
+}
+
+template <bool Covers, std::size_t Dim>
+void relax(Queue const& queue, View<float, Dim, int> out, View<float const, Dim, int> in) {
+    IndexBox const inner{Vec<Dim, int>::all(1), out.extents() - 1};
+    auto const body = relaxation(out, in);
+    if constexpr (!Covers) {
+        algo::forEach(queue, inner, body);
+    } else {
+        queue.enqueue(onHost::cover(inner), [=](Acc const& acc) {
+            for (auto const at : onAcc::makeIdxMap(acc, worker::threadsInGrid, inner)) {
+                if constexpr (Dim == 1) body(at);
+                else if constexpr (Dim == 2) body(at[0], at[1]);
+                else body(at[0], at[1], at[2]);
+            }
         });
     }
 }
 
-template <std::size_t Dim>
-void compareForEach(Vec<Dim, int> extents) {
-    compare("cpu/forEach/" + std::to_string(Dim) + " dimensions", 0.95, [=](Queue const& queue) {
+template <bool Covers, std::size_t Dim>
+void compareLoop(Vec<Dim, int> extents) {
+    std::string const shape = std::to_string(Dim) + " dimensions, rows of " + std::to_string(extents[Dim - 1] - 2);
+    compare((Covers ? "cpu/cover/" : "cpu/forEach/") + shape, 0.95, [=](Queue const& queue) {
         auto const size = static_cast<std::size_t>(extents.product());
         auto const ours = randomBuffer<float>(queue, size, 9), theirs = randomBuffer<float>(queue, size, 9);
         auto const in = randomBuffer<float>(queue, size, 100);
@@ -78,18 +94,26 @@ void compareForEach(Vec<Dim, int> extents) {
         auto const byHand = [=] { queue.enqueueHost([=] { relaxByHand(theirs.data(), in.data(), four, Dim); }); };
         return Contest{8e-9 * static_cast<double>(size),
                        "GB/s",
-                       onQueue(queue, [=] { relax<Dim>(queue, {ours.data(), extents}, {in.data(), extents}); }),
+                       onQueue(queue, [=] { relax<Covers, Dim>(queue, {ours.data(), extents}, {in.data(), extents}); }),
                        {{"OpenMP", onQueue(queue, byHand)}},
                        41,
                        sameContents(queue, ours, theirs)};
     });
 }
 
+template <bool Covers>
+void compareLoops() {
+    compareLoop<Covers>(Vec{16'000'002});
+    compareLoop<Covers>(Vec{4000, 4002});
+    compareLoop<Covers>(Vec{3'000'000, 5});
+    compareLoop<Covers>(Vec{250, 250, 252});
+    compareLoop<Covers>(Vec{500, 500, 66});
+}
+
 Cases const cases{[] {
-    compareForEach(Vec{16'000'000});
-    compareForEach(Vec{4000, 4000});
-    compareForEach(Vec{250, 250, 250});
-    compareForEach(Vec{40, 50, 60, 130});
+    compareLoops<false>();
+    compareLoop<false>(Vec{40, 50, 60, 130});
+    compareLoops<true>();
 }};
 
 } // namespace

@@ -91,10 +91,12 @@ struct Polynomial {
 };
 
 __global__ void polynomialByHand(float* cells) {
-    float const x = __sinf(__ldcs(cells + firstIndex()));
-    float sum = 0;
+    // clang has no __ldcs and __stcs.
+    float x = 0, sum = 0;
+    asm volatile("ld.global.cs.f32 %0, [%1];" : "=f"(x) : "l"(cells + firstIndex()));
+    x = __sinf(x);
     for (float const term : termsByHand) sum = sum * x + term;
-    __stcs(cells + firstIndex(), __fdividef(sum, __expf(x)));
+    asm volatile("st.global.cs.f32 [%0], %1;" : : "l"(cells + firstIndex()), "f"(__fdividef(sum, __expf(x))));
 }
 
 /// Floats that are grouped otherwise do not agree.

@@ -171,6 +171,8 @@ void cpu::runBlocks(Job& job) {
     check::run(launch);
 }
 
+void cpu::spreadMemory(std::size_t /*bytes*/, std::function<void(std::size_t, std::size_t)> const& work) { work(0, 1); }
+
 void cpu::leaveKernel() { check::stopWatching(); }
 
 Shape cpu::coverShape(Shape const& cover, KernelInfo const& kernel) {

@@ -110,7 +110,12 @@ void startCopy(void* to, void const* from, std::size_t bytes) {
     Unwatched const self;
     Thread& thread = self.thread;
     Sites& sites = thread.launch->sites;
-    touch(thread, from, bytes, sites.idOf(__builtin_return_address(0), Action::copyRead), true);
+    SiteId const read = sites.idOf(__builtin_return_address(0), Action::copyRead);
+    if (isShared(thread, reinterpret_cast<std::uintptr_t>(from)))
+        thread.launch->stop({Kind::outOfBounds,
+                             {thread.launch->partyOf(thread, read)},
+                             "An asynchronous copy reads only global memory."});
+    touch(thread, from, bytes, read, true);
     SiteId const write = sites.idOf(__builtin_return_address(0), Action::copyWrite);
     requireOwn(thread, to, write, Kind::outOfBounds,
                "An asynchronous copy reaches only the block's own shared memory.");

@@ -26,8 +26,23 @@ CopyPlan::CopyPlan(Elements const& target, Elements const& source, std::size_t e
     dimensions.resize(std::max<std::size_t>(dimensions.size(), volume));
 }
 
-void CopyPlan::runOnHost() const {
-    forEach(row, [&](char* target, char const* source) { std::memmove(target, source, rowBytes); });
+void CopyPlan::runOnHost(std::size_t share, std::size_t shares) const {
+    CopyPlan own = *this;
+    auto const slowest =
+        std::find_if(own.dimensions.rbegin(), own.dimensions.rend(), [](Dimension d) { return d.count > 1; });
+    Dimension inRow{rowBytes, 1, 1};
+    Dimension& split = slowest != own.dimensions.rend() ? *slowest : inRow;
+    std::size_t const first = split.count * share / shares;
+    split.count = split.count * (share + 1) / shares - first;
+    own.to += static_cast<std::ptrdiff_t>(first) * split.toPitch;
+    own.from += static_cast<std::ptrdiff_t>(first) * split.fromPitch;
+    own.forEach(row, [&](char* target, char const* source) { std::memmove(target, source, inRow.count); });
+}
+
+std::size_t CopyPlan::bytes() const {
+    std::size_t total = rowBytes;
+    for (Dimension const& dimension : dimensions) total *= dimension.count;
+    return total;
 }
 
 void refuseShapes(Elements const& to, Elements const& from) {

@@ -21,7 +21,9 @@ struct CopyPlan {
     void forEach(Level level, Copy const& copy) const {
         visit(dimensions.size(), level, to, from, copy);
     }
-    void runOnHost() const;
+    /// One of so many equal shares, in the order of the rows.
+    void runOnHost(std::size_t share = 0, std::size_t shares = 1) const;
+    [[nodiscard]] std::size_t bytes() const;
 
     char* to;
     char const* from;

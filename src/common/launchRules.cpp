@@ -24,7 +24,7 @@ void LaunchRules::checkBlock(Shape const& shape) const {
         refuse(threads, " threads per block, but the kernel's registers leave room for ", limits_.maxThreads,
                "; give it a maxThreads");
 
-    std::size_t const fixed = limits_.staticSharedBytes + kernel_.largeSharedBytes;
+    std::size_t const fixed = limits_.staticSharedBytes + withLargeShared(kernel_, 0);
     if (fixed > device_.maxSharedBytesPerBlock)
         refuse(fixed, " bytes of static shared memory, but ", device_.name, " allows ", device_.maxSharedBytesPerBlock);
     std::size_t room = device_.maxSharedBytesPerBlock - fixed;
@@ -64,8 +64,8 @@ Grid LaunchRules::gridOf(Shape const& shape) const {
     grid.blocks = static_cast<std::uint32_t>(blocks);
     grid.threads = static_cast<std::uint32_t>(shape.threads.product());
     grid.sharedBytes = static_cast<std::uint32_t>(shape.sharedBytes);
-    grid.clusterBlocks = static_cast<std::uint16_t>(shape.clusterBlocks);
-    grid.largeSharedKiB = static_cast<std::uint8_t>(ceilDiv(kernel_.largeSharedBytes, 1024U));
+    grid.clusterBlocks = static_cast<std::uint8_t>(shape.clusterBlocks);
+    grid.largeSharedWords = static_cast<std::uint16_t>(kernel_.largeSharedBytes / 4);
     grid.isLoop = shape.kind == Shape::Kind::loop;
     if (shape.items != 0) {
         grid.span = shape.blocks * shape.threads;

@@ -36,7 +36,7 @@ void Block::run(Runner& runner) {
 }
 
 /// The first time that a thread blocks, it keeps the runner and the later threads get another.
-Runner& Block::detach(std::uint32_t thread) {
+inline Runner& Block::detach(std::uint32_t thread) {
     Runner& runner = worker_.current();
     if (thread >= detached_) [[unlikely]] {
         detached_ = thread + 1;
@@ -62,7 +62,7 @@ void Block::retire(std::uint32_t first, std::uint32_t end) {
     }
 }
 
-void Block::openIfFull(Gate& gate) {
+inline void Block::openIfFull(Gate& gate) {
     if (gate.arrived != gate.expected || gate.arrived == 0) return;
     gate.arrived = 0;
     gate.lastVotes = std::exchange(gate.votes, 0);
@@ -74,7 +74,7 @@ void Block::yield(std::uint32_t thread) {
     worker_.yield();
 }
 
-std::uint32_t Block::sync(std::uint32_t thread, bool vote, bool wholeCluster) {
+[[gnu::always_inline]] inline std::uint32_t Block::sync(std::uint32_t thread, bool vote, bool wholeCluster) {
     Runner& runner = detach(thread);
     Gate& gate = wholeCluster ? cluster_->clusterGate_ : gate_;
     gate.waiting.push(runner);
@@ -163,6 +163,7 @@ std::string Block::describeWaits() const {
 
 void yield(Block& block, std::uint32_t thread) { block.yield(thread); }
 std::uint32_t syncBlock(Block& block, std::uint32_t thread, bool vote) { return block.sync(thread, vote, false); }
+[[gnu::noinline]] void syncAlone() noexcept { asm volatile("" : : : "memory"); }
 void syncCluster(Block& block, std::uint32_t thread) { block.sync(thread, false, true); }
 Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source) {
     return block.exchange(thread, lanes, vote, word, source);

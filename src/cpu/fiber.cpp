@@ -7,13 +7,18 @@
 #include <cerrno>
 #include <sys/mman.h>
 #include <system_error>
+#include <unistd.h>
 
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::cpu {
 namespace {
 
-// With it a mapping is an odd number of pages, or the stacks would crowd into a few sets of the TLB.
-constexpr std::size_t guardBytes = std::size_t{68} * 1024;
-constexpr std::size_t mappingBytes = guardBytes + Fiber::stackBytes;
+/// With it a mapping is an odd number of pages, or the stacks would crowd into a few sets of the TLB.
+std::size_t guardBytes() {
+    auto const page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    return (std::size_t{65536} / page | 1) * page;
+}
+
+std::size_t mappingBytes() { return guardBytes() + Fiber::stackBytes; }
 
 /// A guard splits a mapping in two, and Linux allows a process about 65,000 of them.
 struct Guards {
@@ -25,16 +30,16 @@ struct Guards {
 } // namespace
 
 Fiber::Fiber(void (*function)(Fiber&)) : size_{stackBytes}, function_{function} {
-    mapping_ = mmap(nullptr, mappingBytes, PROT_READ | PROT_WRITE,
+    mapping_ = mmap(nullptr, mappingBytes(), PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapping_ == MAP_FAILED)
         fail("enqueue: no memory for a thread's stack of ", stackBytes, " bytes (",
              std::generic_category().message(errno), ")");
-    madvise(mapping_, mappingBytes, MADV_NOHUGEPAGE);
+    madvise(mapping_, mappingBytes(), MADV_NOHUGEPAGE);
     std::atomic<int>& guards = processWide<Guards>().count;
-    guarded_ = guards < Guards::budget && mprotect(mapping_, guardBytes, PROT_NONE) == 0;
+    guarded_ = guards < Guards::budget && mprotect(mapping_, guardBytes(), PROT_NONE) == 0;
     if (guarded_) ++guards;
-    char* const bottom = static_cast<char*>(mapping_) + guardBytes;
+    char* const bottom = static_cast<char*>(mapping_) + guardBytes();
     bottom_ = bottom;
 
     // Stacks that all began at one offset in their pages would compete for the same few cache sets.
@@ -53,7 +58,7 @@ Fiber::~Fiber() {
     if (mapping_ == nullptr) return;
     // Frames that never returned have left their red zones behind.
     if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(bottom_, stackBytes);
-    munmap(mapping_, mappingBytes);
+    munmap(mapping_, mappingBytes());
     if (guarded_) --processWide<Guards>().count;
 }
 

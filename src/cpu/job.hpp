@@ -31,6 +31,8 @@ struct Job {
 /// Runs the job's blocks, and returns when they have ended.
 void runBlocks(Job& job);
 Shape coverShape(Shape const& cover, KernelInfo const& kernel);
+/// Has each core call `work`, for a copy or a fill of this size. A page then lies near the core that will use it.
+void spreadMemory(std::size_t bytes, std::function<void(std::size_t rank, std::size_t cores)> const& work);
 unsigned coreCount();
 /// The running thread of a kernel is cut short.
 void leaveKernel();

@@ -26,10 +26,17 @@ class StepStream : public Stream {
 public:
     void launch(Launch const& launch) override { push(stepOf(launch)); }
     void copy(CopyPlan const& plan) override {
-        push([plan] { plan.runOnHost(); });
+        push([plan] {
+            spreadMemory(plan.bytes(), [&](std::size_t rank, std::size_t cores) { plan.runOnHost(rank, cores); });
+        });
     }
     void setBytes(void* to, unsigned char value, std::size_t bytes) override {
-        push([=] { std::memset(to, value, bytes); });
+        push([=] {
+            spreadMemory(bytes, [&](std::size_t rank, std::size_t cores) {
+                std::memset(static_cast<char*>(to) + bytes * rank / cores, value,
+                            bytes * (rank + 1) / cores - bytes * rank / cores);
+            });
+        });
     }
     void callOnHost(HostFunction function) override {
         push([function = std::move(function)] { function(true); });

@@ -1,9 +1,34 @@
 #include "cpu/taskThread.hpp"
 
+#include <algorithm>
+#include <chrono>
+
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::runtime::cpu {
 namespace {
 constexpr std::uint64_t maxPending = 1024;
+constexpr std::chrono::microseconds pollTime{20};
+constexpr unsigned longestRest = 128;
 } // namespace
+
+void Poller::await(std::atomic<std::uint64_t> const& counter, std::uint64_t count) {
+    if (counter >= count) return;
+    if (unsigned const rest = rest_; rest != 0) {
+        rest_ = rest - 1;
+        return;
+    }
+    for (auto const end = std::chrono::steady_clock::now() + pollTime; counter < count;) {
+        if (std::chrono::steady_clock::now() < end) continue;
+        rest_ = nextRest_.exchange(std::min(2 * nextRest_, longestRest));
+        return;
+    }
+    nextRest_ = 1;
+}
+
+std::unique_lock<std::mutex> Progress::lockSoon() {
+    for (int tries = 0; tries < 100; ++tries)
+        if (mutex.try_lock()) return {mutex, std::adopt_lock};
+    return std::unique_lock{mutex};
+}
 
 bool Progress::hasReached(std::uint64_t count) {
     std::scoped_lock const lock{mutex};
@@ -11,8 +36,17 @@ bool Progress::hasReached(std::uint64_t count) {
 }
 
 void Progress::waitFor(std::uint64_t count) {
-    std::unique_lock lock{mutex};
-    finished.wait(lock, [&] { return finishes >= count; });
+    isAwaited = true;
+    waiter.await(finishes, count);
+    std::unique_lock lock = lockSoon(); // which is also all that a ThreadSanitizer sees of this
+    sleepUntil(lock, count);
+}
+
+void Progress::sleepUntil(std::unique_lock<std::mutex>& lock, std::uint64_t count) {
+    while (finishes < count) {
+        awaited = std::min(awaited, count);
+        finished.wait(lock);
+    }
 }
 
 TaskThread::~TaskThread() {
@@ -27,22 +61,19 @@ TaskThread::~TaskThread() {
 void TaskThread::push(Task task) {
     Progress& progress = *progress_;
     std::unique_lock lock{progress.mutex};
-    if (progress.pushes - progress.finishes >= maxPending)
-        progress.finished.wait(lock, [&] { return progress.pushes - progress.finishes <= maxPending / 2; });
+    while (progress.pushes - progress.finishes >= maxPending)
+        progress.sleepUntil(lock, progress.pushes - maxPending / 2);
     tasks_.push_back(std::move(task));
     ++progress.pushes;
     lock.unlock();
     pushed_.notify_one();
 }
 
-std::uint64_t TaskThread::pushes() const {
-    std::scoped_lock const lock{progress_->mutex};
-    return progress_->pushes;
-}
-
 void TaskThread::serve() {
-    std::unique_lock lock{progress_->mutex};
-    for (;;) {
+    for (Poller poller;;) {
+        // Who has waited is likely to push again soon. A pusher that does not wait is better left undisturbed.
+        if (progress_->isAwaited.exchange(false)) poller.await(progress_->pushes, progress_->finishes + 1);
+        std::unique_lock lock = progress_->lockSoon();
         pushed_.wait(lock, [this] { return stopping_ || !tasks_.empty(); });
         if (tasks_.empty()) return;
         Task task = std::move(tasks_.front());
@@ -51,7 +82,8 @@ void TaskThread::serve() {
         task();
         task = nullptr;
         lock.lock();
-        ++progress_->finishes;
+        if (++progress_->finishes < progress_->awaited) continue;
+        progress_->awaited = UINT64_MAX;
         progress_->finished.notify_all();
     }
 }

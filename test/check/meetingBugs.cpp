@@ -30,6 +30,11 @@ BUG(HalfATileShuffles, "divergent warp", .threads = 32) {
     if (t < (fixed ? 8 : 4)) out[t] = warp::tile<8>(acc).shfl(t, 0); // <
 }
 
+BUG(TwoShufflesOfATileOnOneLine, "divergent warp", .threads = 32) {
+    auto const eight = warp::tile<8>(acc);
+    out[t] = t % (fixed ? 16 : 2) < (fixed ? 8 : 1) ? eight.shfl(t, 0) : eight.shfl(-t, 1); // <
+}
+
 BUG(BarrierInRaggedLoop, "divergent barrier", .threads = 64) {
     for (int i = t; i < (fixed ? 128 : 100); i += 64) {
         if (i < 100) out[i] = i;

@@ -34,14 +34,30 @@ DEVICE_TEST(LargeShared, LiesBesideStaticAndDynamicMemory) {
     EXPECT_EQ(errorsIn(queue, spec, UseLarge<15'001>{}), 0U);
     EXPECT_EQ(errorsIn(queue, onHost::coverBlocks(3), UseLarge<15'001>{}), 0U);
     EXPECT_ERROR(errorsIn(queue, ThreadSpec{.sharedBytes = room - 60'000}, UseLarge<15'001>{}),
-                 "beside the kernel's 600");
+                 "beside the kernel's 60");
     EXPECT_ERROR(errorsIn(queue, spec, UseLarge<70'000>{}), "bytes of static shared memory, but");
 }
+
+struct NameTooSmall : UseLarge<10> {
+    using LargeShared = Pack<unsigned, 9>;
+};
 
 DEVICE_TEST(LargeShared, MustBeNamedByItsKernel) {
     auto const wrapper = [] CRIA_FN_ACC(Acc const& acc, View<unsigned> errors) { UseLarge<15'001>{}(acc, errors); };
     EXPECT_ERROR(errorsIn(queue, ThreadSpec{.threads = 64}, wrapper), "using LargeShared = T");
+    EXPECT_ERROR(errorsIn(queue, ThreadSpec{}, NameTooSmall{}), "using LargeShared = T");
     EXPECT_EQ(errorsIn(queue, ThreadSpec{}, UseLarge<10>{}), 0U);
+}
+
+DEVICE_TEST(Sync, LetsALoneThreadReuseMemoryAsAnotherType) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<int> cells, unsigned same) {
+        onAcc::dynamicShared<int>(acc)[0] = 1;
+        onAcc::sync(acc, scope::block);
+        onAcc::dynamicShared<float>(acc)[same] = 2;
+        onAcc::sync(acc, scope::block);
+        cells[0] = onAcc::dynamicShared<int>(acc)[0];
+    };
+    EXPECT_EQ(after(queue, ThreadSpec{.sharedBytes = 4}, std::vector{0}, kernel, 0U)[0], 0x4000'0000);
 }
 
 template <class T>

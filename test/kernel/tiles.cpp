@@ -37,9 +37,9 @@ CRIA_FN_ACC bool behaves(onAcc::warp::Tile<N> const& tile, unsigned thread, unsi
                            tile.reduce(mapOf(thread), Compose{}) == total,
                            tile.inclusiveScan(mapOf(thread), Compose{}) == upToOwn,
                            tile.exclusiveScan(mapOf(thread), {3, 5}, Compose{}) == beforeOwn};
-    for (bool const holds : checks)
-        if (!holds) return false;
-    return true;
+    bool all = true;
+    for (bool const holds : checks) all &= holds;
+    return all;
 }
 
 /// Neighbouring tiles loop unequally often.

@@ -52,6 +52,13 @@ DEVICE_TEST(Variable, ServesALoopsLambda) {
     EXPECT_EQ(onHost::valueOf(queue, narrow), 201);
 }
 
+CRIA_FN_ACC inline int print(Acc const& /*acc*/, double value) { return static_cast<int>(value); }
+
+DEVICE_TEST(Print, LeavesAProgramsOwnAlone) {
+    auto const kernel = [] CRIA_FN_ACC(Acc const& acc, View<int> cells) { cells[0] = print(acc, 2.5F); };
+    EXPECT_EQ(after(queue, ThreadSpec{}, std::vector{0}, kernel)[0], 2);
+}
+
 enum class Colour : unsigned char { red = 200 };
 
 DEVICE_TEST(Print, GivesEachCallAWholeLine) {

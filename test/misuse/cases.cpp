@@ -60,6 +60,8 @@ struct Kernel {
         onAcc::Barrier<scope::Warp> barrier;
 #elif defined(WarnedWarpSub) // cria: this call regroups its values
         onAcc::warp::reduce(acc, 1, operation::Sub{});
+#elif defined(OddTile) // cria: a tile has 1, 2, 4, 8, 16 or 32 lanes
+        onAcc::warp::tile<64>(acc);
 #elif defined(HugeShared) // cria: shared<T> holds at most 48 KiB
         onAcc::shared<Pack<int, 20'000>>(acc);
 #else

@@ -8,7 +8,10 @@ namespace algo::inline CRIA_BACKEND_NAMESPACE::block {
 /// A thread's N of its block's items. In the *blocked* order thread t holds those from t * N on; in the *striped*
 /// order t, t + threads, and so on. The scans and block::sort take the first.
 template <class T, std::size_t N>
-struct Items : Pack<T, N> {};
+struct Items : Pack<T, N> {
+    /// It would give a Pack, which the scans take as one value.
+    friend void operator-(Items const&) = delete;
+};
 
 } // namespace algo::inline CRIA_BACKEND_NAMESPACE::block
 

@@ -6,6 +6,39 @@
 namespace cria {
 namespace detail::inline CRIA_BACKEND_NAMESPACE::algorithms {
 
+/// Holds the last `Length` updates while their cells are fetched, since a CPU's atomic waits for one cell at a time.
+template <class T, unsigned Length>
+struct Delayed {
+    T* cells[Length]{};
+    Room<T> values[Length];
+    unsigned next = 0;
+
+    template <class Combine>
+    CRIA_DETAIL_ACC void push(T* cell, T value, Combine combine) {
+        prefetchToWrite(cell, 0);
+        if (cells[next] != nullptr) combine(cells[next], values[next].value);
+        cells[next] = cell;
+        values[next].value = value;
+        next = (next + 1) % Length;
+    }
+
+    template <class Combine>
+    CRIA_DETAIL_ACC void drain(Combine combine) {
+        for (unsigned i = 0; i < Length; ++i)
+            if (cells[i] != nullptr) combine(cells[i], values[i].value);
+    }
+};
+
+template <class T>
+struct Delayed<T, 0> {
+    template <class Combine>
+    CRIA_DETAIL_ACC void push(T* cell, T value, Combine combine) {
+        combine(cell, value);
+    }
+    template <class Combine>
+    CRIA_DETAIL_ACC void drain(Combine /*combine*/) {}
+};
+
 /// Straight into the output.
 template <class Items, class T, class Op>
 struct ScatterDirect {
@@ -15,9 +48,11 @@ struct ScatterDirect {
     Op op;
 
     CRIA_DETAIL_ACC void operator()(Acc const& acc, T* out) const {
-        items.template forEachCombined<Agent::Total<Op, T>>(acc, op, [&](auto key, auto value) {
-            algorithms::combineInto(acc, out + key, static_cast<T>(value), op, hint::contended);
-        });
+        Delayed<T, Items::Tuning::delay> delayed;
+        auto const combine = [&](T* cell, T value) { algorithms::combineInto(acc, cell, value, op, hint::contended); };
+        items.template forEachCombined<Agent::Total<Op, T>>(
+            acc, op, [&](auto key, auto value) { delayed.push(out + key, static_cast<T>(value), combine); });
+        delayed.drain(combine);
     }
 };
 

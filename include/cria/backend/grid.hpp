@@ -88,9 +88,9 @@ struct Grid {
     std::uint32_t blocks = 0;
     std::uint32_t threads = 0;
     std::uint32_t sharedBytes = 0;
-    std::uint16_t clusterBlocks = 1;
+    std::uint8_t clusterBlocks = 1;
     bool isLoop = false;
-    std::uint8_t largeSharedKiB = 0;
+    std::uint16_t largeSharedWords = 0;
 
     /// If cover has laid a Tiling over a range of this rank: the indices that the grid spans, and each thread's items.
     Vec<3, std::uint32_t> span;
@@ -102,10 +102,15 @@ static_assert(offsetof(Grid, mailbox) + sizeof(Mailbox) == sizeof(Grid));
 
 /// A kernel's LargeShared follows the launch's dynamic shared memory, since CUDA compiles no more static memory.
 inline constexpr std::uint32_t largeSharedAlignment = 128;
+#if defined(CRIA_BACKEND_CHECK)
+inline constexpr std::uint32_t largeSharedMargin = largeSharedAlignment;
+#else
+inline constexpr std::uint32_t largeSharedMargin = 0;
+#endif
 
 template <class Bytes>
 CRIA_DETAIL_HOST_ACC constexpr Bytes largeSharedOffset(Bytes dynamicBytes) {
-    return (dynamicBytes + largeSharedAlignment - 1) / largeSharedAlignment * largeSharedAlignment;
+    return (dynamicBytes + largeSharedAlignment - 1) / largeSharedAlignment * largeSharedAlignment + largeSharedMargin;
 }
 
 /// What nearly every GPU kernel reads of its launch. It comes before the arguments and the Grid after them, because a

@@ -18,6 +18,8 @@ CRIA_DETAIL_ACC void callBody([[maybe_unused]] Acc const& acc, Body const& body,
 /// A block of one thread takes a run of adjacent indices.
 template <class Body, std::size_t Dim, class Idx>
 struct RowLoop {
+    static constexpr unsigned maxThreads = 1;
+
     Box<Dim, Idx> box;
     Body body;
 

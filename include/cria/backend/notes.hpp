@@ -63,12 +63,14 @@ void noteBuffer(T const* data, Vec<Dim> const& extents) {
     }
 #if defined(__clang__)
     // It stores a bit-field by reading its neighbours.
+    // NOLINTBEGIN(readability-redundant-parentheses): the builtin's own
     if constexpr (requires(T const* model, check::BitFieldFinder finder) { __builtin_dump_struct(model, finder); })
         element.storesByReading = [](void* model) {
             check::BitFieldFinder finder;
             __builtin_dump_struct(static_cast<T const*>(model), finder);
             return finder.found;
         };
+    // NOLINTEND(readability-redundant-parentheses)
 #endif
     check::describeBuffer(data, element, &extents.template get<0>(), Dim);
 }
@@ -95,6 +97,11 @@ private:
     Acc const& acc_;
 };
 
+/// The same as a default argument, for a call that takes no Acc.
+struct AtCall {
+    AtCall(std::source_location call = std::source_location::current()) { check::describeCall(call); }
+};
+
 #else
 
 inline constexpr bool followsCopies = false;
@@ -108,6 +115,7 @@ CRIA_DETAIL_ACC void noteAtomic(void const* /*cell*/) {}
 #define CRIA_DETAIL_NOTE_VARIABLE(storage)
 
 using AccAtCall = Acc const&;
+struct AtCall {};
 
 #endif
 

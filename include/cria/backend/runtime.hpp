@@ -97,8 +97,10 @@ struct KernelInfo {
     /// On the CPU, for a loop: calls take(context, coordinate) with each coordinate of a thread's index.
     void (*indexOf)(void const* kernel, Grid const& grid, std::uint32_t block, std::uint32_t thread, void* context,
                     void (*take)(void*, long long)) = nullptr;
+    bool wantsBlockPerRow = !CRIA_DETAIL_FINDS_INNER_LOOPS; ///< on the CPU, from cover
     KernelCalls const* calls = &kernelCalls;
-    void* cache = nullptr; ///< the runtime's
+    void* cache = nullptr;               ///< the runtime's
+    mutable std::uint32_t briefness = 0; ///< likewise
 };
 
 template <class Kernel>
@@ -123,7 +125,7 @@ constexpr std::size_t largeSharedBytesOf() {
         using Large = typename Kernel::LargeShared;
         static_assert(std::is_trivially_destructible_v<Large> && alignof(Large) <= largeSharedAlignment,
                       "cria: a kernel's LargeShared must be trivially destructible, and aligned to at most 128 bytes");
-        return sizeof(Large);
+        return (sizeof(Large) + 3) / 4 * 4;
     } else {
         return 0;
     }

@@ -190,7 +190,8 @@ template <class T>
 struct PortableTuning<tuning::Scatter, T> {
     static constexpr unsigned run = sizeof(T) == 8 ? 4 : 8;
 
-    static constexpr unsigned directThreads = 256;
+    /// An atomic comes `delay` items after the prefetch of its cell.
+    static constexpr unsigned directThreads = 256, delay = 0;
     static constexpr std::size_t directItemsPerBlock = 2048, directBlocksPerMultiprocessor = 16;
 
     static constexpr unsigned binnedThreads = 1024, banks = 32;
@@ -199,8 +200,9 @@ struct PortableTuning<tuning::Scatter, T> {
     static constexpr std::size_t mostWindows = 3;
     /// Copies of the bins take at most this many eighths of shared memory, and one cell for so many items.
     static constexpr std::size_t eighthsForCopies = 8, itemsPerCell = 8;
-    /// For blocks of one thread, which keep their bins in scratch memory: the room for each, and the gap between.
-    static constexpr std::size_t ownBytes = 0, gapCells = 0;
+    /// For blocks of one thread, which keep their bins in scratch memory: the room for each, the gap between, and the
+    /// cells that are worth a block to empty.
+    static constexpr std::size_t ownBytes = 0, gapCells = 0, cellsToEmpty = 2048;
 };
 
 template <class T>

@@ -144,50 +144,81 @@ private:
     bool tiled_, more_ = false;
 };
 
-/// A contiguous walk in several dimensions. With a worker for each row, which `cover` provides, none leaves its
-/// row. The compiler makes a copy of the loop for that case, and can vectorise it.
+/// A ContiguousWalk of a box, in its own index type, and in a form that a CPU's compiler can vectorise. g++ makes an
+/// inner loop of a row. clang makes a copy of the loop for a worker that stays in one row, which `cover` then provides
+/// for.
 template <std::size_t Dim, class Idx>
 class RowWalk {
+    static constexpr bool findsInnerLoops = CRIA_DETAIL_FINDS_INNER_LOOPS;
+
 public:
     template <class Count>
-    CRIA_DETAIL_HOST_ACC RowWalk(Share<Count> share, Vec<Dim, Idx> extents, std::uint64_t n) : extents_{extents} {
+    CRIA_DETAIL_HOST_ACC RowWalk(Share<Count> share, Vec<Dim, Idx> lower, Vec<Dim, Idx> extents, std::uint64_t n)
+        : lower_{lower}, upper_{lower + extents} {
         if (n == 0) return;
-        auto const columns = static_cast<std::uint64_t>(extents[Dim - 1]);
-        std::uint64_t const perRow = share.workers / (n / columns);
-        staysInRow_ = perRow != 0;
-        std::uint64_t const rowStart = staysInRow_ ? share.id / perRow * columns : 0;
-        if (rowStart >= n) return;
-        using Run = ContiguousWalk<std::uint64_t>;
-        Run const run = staysInRow_ ? Run{Share<std::uint64_t>{share.id % perRow, perRow}, columns} : Run{share, n};
+        ContiguousWalk<std::uint64_t> run{share, n};
+        std::uint64_t rowStart = 0;
+        if constexpr (Dim > 1 && !findsInnerLoops) {
+            auto const columns = static_cast<std::uint64_t>(extents[Dim - 1]);
+            std::uint64_t const perRow = share.workers / (n / columns);
+            staysInRow_ = perRow != 0;
+            if (staysInRow_) {
+                rowStart = share.id / perRow * columns;
+                if (rowStart >= n) return;
+                run = {Share<std::uint64_t>{share.id % perRow, perRow}, columns};
+            }
+        }
+        if (!run.more()) return;
+        more_ = true;
         remaining_ = run.remaining();
-        index_ = locate(rowStart + run.index(), extents);
+        index_ = lower + locate(rowStart + run.index(), extents);
         beginRow();
     }
 
-    [[nodiscard]] CRIA_DETAIL_HOST_ACC bool more() const { return index_[Dim - 1] < rowEnd_; }
+    [[nodiscard]] CRIA_DETAIL_HOST_ACC bool more() const {
+        return Dim > 1 && findsInnerLoops ? more_ : index_[Dim - 1] < rowEnd_;
+    }
     [[nodiscard]] CRIA_DETAIL_HOST_ACC Vec<Dim, Idx> index() const { return index_; }
 
     CRIA_DETAIL_HOST_ACC void advance() {
         ++index_[Dim - 1];
-        if (staysInRow_) return;
-        keepBranch();
-        if (index_[Dim - 1] < rowEnd_ || remaining_ == 0) return;
-        toNextRow(index_, extents_);
+        if (Dim == 1) return;
+        if constexpr (findsInnerLoops) {
+            if (index_[Dim - 1] < rowEnd_) [[likely]]
+                return;
+            // g++ sees no inner loop if both ways back can bring the same index, or the same state of memory.
+            [[maybe_unused]] char volatile written;
+            written = 0;
+            more_ = remaining_ != 0;
+        } else {
+            if (staysInRow_) return;
+            keepBranch();
+            if (index_[Dim - 1] < rowEnd_ || remaining_ == 0) return;
+        }
+        carry<Dim - 1>();
         beginRow();
     }
 
 private:
+    template <std::size_t D>
+    CRIA_DETAIL_HOST_ACC void carry() {
+        if constexpr (D > 0) {
+            index_[D] = lower_[D];
+            if (++index_[D - 1] == upper_[D - 1]) carry<D - 1>();
+        }
+    }
+
     CRIA_DETAIL_HOST_ACC void beginRow() {
-        auto const room = static_cast<std::uint64_t>(extents_[Dim - 1] - index_[Dim - 1]);
+        auto const room = static_cast<std::uint64_t>(upper_[Dim - 1] - index_[Dim - 1]);
         std::uint64_t const length = room < remaining_ ? room : remaining_;
         rowEnd_ = static_cast<Idx>(index_[Dim - 1] + static_cast<Idx>(length));
         remaining_ -= length;
     }
 
-    Vec<Dim, Idx> extents_, index_;
+    Vec<Dim, Idx> lower_, upper_, index_;
     Idx rowEnd_ = 0;
     std::uint64_t remaining_ = 0;
-    bool staysInRow_ = true;
+    bool more_ = false, staysInRow_ = false;
 };
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::loops

@@ -56,6 +56,7 @@ template <class Extent, class Offset, class Position>
 CRIA_DETAIL_ACC Extent indexAt(Position position, Extent extent, [[maybe_unused]] Offset offset) {
     Extent index;
     if constexpr (Integer<Position>) index = locate(position, extent);
+    else if constexpr (Integer<Extent>) index = position[0];
     else index = position;
     if constexpr (std::is_same_v<Offset, NoOffset>) return index;
     else return static_cast<Extent>(offset + index);
@@ -71,6 +72,18 @@ struct WalkIterator {
     CRIA_DETAIL_ACC Extent operator*() const { return indexAt(walk.index(), extent, offset); }
     CRIA_DETAIL_ACC void operator++() { walk.advance(); }
     CRIA_DETAIL_ACC bool operator!=(WalkEnd /*end*/) const { return walk.more(); }
+};
+
+/// For a worker that may be alone, which on a CPU the compiler often knows.
+template <class Lone, class Strided>
+struct LoneOrStrided {
+    bool isAlone;
+    Lone lone;
+    Strided strided;
+
+    CRIA_DETAIL_ACC auto operator*() const { return isAlone ? *lone : *strided; }
+    CRIA_DETAIL_ACC void operator++() { isAlone ? ++lone : ++strided; }
+    CRIA_DETAIL_ACC bool operator!=(WalkEnd end) const { return isAlone ? lone != end : strided != end; }
 };
 
 /// An index past the worker's share is the range's first, and not valid.
@@ -110,7 +123,15 @@ public:
         : acc_{acc}, extent_{extent}, offset_{offset} {}
 
     CRIA_DETAIL_ACC auto begin() const {
-        return WalkIterator<decltype(walk()), Extent, Offset>{walk(), extent_, offset_};
+        if constexpr (walksContiguously<Worker>) {
+            return inRows(countIndices(extent_));
+        } else if constexpr (backend::sharesWorkContiguously) {
+            bool const isAlone = shareOf(acc_, Worker{}).workers == 1;
+            return LoneOrStrided<decltype(inRows(0)), decltype(strided())>{
+                isAlone, inRows(isAlone ? countIndices(extent_) : 0), strided()};
+        } else {
+            return strided();
+        }
     }
     [[nodiscard]] CRIA_DETAIL_ACC WalkEnd end() const { return {}; }
 
@@ -122,12 +143,22 @@ public:
     }
 
 private:
+    CRIA_DETAIL_ACC auto inRows(std::uint64_t n) const {
+        Extent lower{};
+        if constexpr (!std::is_same_v<Offset, NoOffset>) lower = offset_;
+        using Rows = decltype(RowWalk{shareOf(acc_, Worker{}), Vec{lower}, Vec{extent_}, n});
+        return WalkIterator<Rows, Extent, NoOffset>{
+            {shareOf(acc_, Worker{}), Vec{lower}, Vec{extent_}, n}, extent_, {}};
+    }
+
+    CRIA_DETAIL_ACC auto strided() const {
+        return WalkIterator<decltype(walk()), Extent, Offset>{walk(), extent_, offset_};
+    }
+
     CRIA_DETAIL_ACC auto walk() const {
         auto const share = shareOf(acc_, Worker{});
         Index const n = countIndices(extent_);
         if constexpr (!requires { requires Extent::dim > 1; }) return Walk{share, n};
-        else if constexpr (walksContiguously<Worker>)
-            return RowWalk<Extent::dim, typename Extent::Index>{share, extent_, n};
         else if constexpr (std::is_same_v<Worker, worker::ThreadsInGrid> && Extent::dim <= 3)
             return TiledWalk<Extent::dim, typename Extent::Index>{placeOf(acc_), share, extent_, n};
         else return StridedRowWalk<Extent::dim, typename Extent::Index>{share, extent_, n};

@@ -32,7 +32,7 @@ CRIA_DETAIL_ACC T* shared(Acc const& acc) {
 template <class T>
 CRIA_DETAIL_ACC T* largeShared(Acc const& acc) {
     auto const& grid = detail::runtime::placeOf(acc).grid;
-    if (grid.largeSharedKiB != ceilDiv(sizeof(T), 1024U)) [[unlikely]] {
+    if (grid.largeSharedWords != sizeof(detail::tables::SharedStorage<T>) / 4) [[unlikely]] {
         detail::barriers::reportFault<T>(acc, detail::runtime::Fault::noLargeShared);
         detail::backend::exitThread(acc);
     }

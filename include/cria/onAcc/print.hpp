@@ -34,14 +34,18 @@ struct Printed {
 
 template <class... Parts>
 struct Line {
-    static constexpr std::size_t room = 5 * sizeof...(Parts) + 2;
-
     static CRIA_FN_HOST_ACC constexpr char formatAt(std::size_t position) {
         char const* const formats[] = {Printed<Parts>::format()..., "\n"};
         for (char const* format : formats)
             for (; *format != 0; ++format)
                 if (position-- == 0) return *format;
         return 0;
+    }
+
+    static CRIA_FN_HOST_ACC constexpr std::size_t length() {
+        std::size_t count = 0;
+        while (formatAt(count) != 0) ++count;
+        return count;
     }
 
     // HIP copies a text only if it can read the format while compiling. nvcc would zero one that a constructor wrote.
@@ -56,13 +60,20 @@ struct Line {
 
 namespace onAcc::inline CRIA_BACKEND_NAMESPACE {
 
+namespace detailApart {
+
 /// Prints up to 32 texts, numbers and pointers as one line of standard output, by the end of the queue's next wait.
 template <class... Parts>
 CRIA_DETAIL_ACC void print(Acc const& /*acc*/, Parts... parts) {
     static_assert(sizeof...(Parts) >= 1 && sizeof...(Parts) <= 32, "cria: print takes 1 to 32 values");
     using Line = detail::part::Line<Parts...>;
-    Line::print(std::make_index_sequence<Line::room>{}, parts...);
+    Line::print(std::make_index_sequence<Line::length() + 1>{}, parts...);
 }
+
+} // namespace detailApart
+
+// So an Acc among the arguments does not bring it in, beside a program's own `print`.
+using namespace detailApart;
 
 } // namespace onAcc::inline CRIA_BACKEND_NAMESPACE
 } // namespace cria

@@ -12,6 +12,7 @@ class Tile {
     static_assert(N >= 1 && N <= 32 && (N & (N - 1)) == 0, "cria: a tile has 1, 2, 4, 8, 16 or 32 lanes");
     using Team = detail::warps::Team<N>;
     using Shuffle = detail::tables::Shuffle;
+    using AtCall = detail::runtime::AtCall;
 
 public:
     CRIA_DETAIL_ACC explicit Tile(Acc const& acc) : acc_{acc} {}
@@ -28,46 +29,48 @@ public:
     [[nodiscard]] CRIA_DETAIL_ACC LaneMask lanesBelow() const { return LaneMask::below(lane()); }
 
     /// A barrier, and the only member that orders memory.
-    CRIA_DETAIL_ACC void sync() const { detail::barriers::WholeRow<scope::Warp>::sync(acc_, Team::mask(acc_)); }
+    CRIA_DETAIL_ACC void sync(AtCall /*call*/ = {}) const {
+        detail::barriers::WholeRow<scope::Warp>::sync(acc_, Team::mask(acc_));
+    }
 
     // NOLINTBEGIN(modernize-use-nodiscard): a lane may have to take part, and not need the result
-    CRIA_DETAIL_ACC LaneMask ballot(bool predicate) const { return own(vote(predicate)); }
-    CRIA_DETAIL_ACC bool any(bool predicate) const { return static_cast<bool>(vote(predicate)); }
-    CRIA_DETAIL_ACC bool all(bool predicate) const { return !any(!predicate); }
+    CRIA_DETAIL_ACC LaneMask ballot(bool predicate, AtCall /*call*/ = {}) const { return own(vote(predicate)); }
+    CRIA_DETAIL_ACC bool any(bool predicate, AtCall /*call*/ = {}) const { return static_cast<bool>(vote(predicate)); }
+    CRIA_DETAIL_ACC bool all(bool predicate, AtCall /*call*/ = {}) const { return !vote(!predicate); }
     template <class T>
     CRIA_DETAIL_ACC LaneMask match(T value) const {
         return own(warp::match(acc_, value, Team::mask(acc_)));
     }
 
     template <class T>
-    CRIA_DETAIL_ACC T shfl(T value, unsigned source) const {
+    CRIA_DETAIL_ACC T shfl(T value, unsigned source, AtCall /*call*/ = {}) const {
         return detail::warps::shuffle<Shuffle::index, N>(acc_, value, source);
     }
     template <class T>
-    CRIA_DETAIL_ACC T shflUp(T value, unsigned distance) const {
+    CRIA_DETAIL_ACC T shflUp(T value, unsigned distance, AtCall /*call*/ = {}) const {
         return detail::warps::shuffle<Shuffle::up, N>(acc_, value, distance);
     }
     template <class T>
-    CRIA_DETAIL_ACC T shflDown(T value, unsigned distance) const {
+    CRIA_DETAIL_ACC T shflDown(T value, unsigned distance, AtCall /*call*/ = {}) const {
         return detail::warps::shuffle<Shuffle::down, N>(acc_, value, distance);
     }
     template <class T>
-    CRIA_DETAIL_ACC T shflXor(T value, unsigned bits) const {
+    CRIA_DETAIL_ACC T shflXor(T value, unsigned bits, AtCall /*call*/ = {}) const {
         return detail::warps::shuffle<Shuffle::butterfly, N>(acc_, value, bits);
     }
 
     template <class T, class Op = operation::Add>
-    CRIA_DETAIL_ACC T inclusiveScan(T value, Op op = {}) const {
+    CRIA_DETAIL_ACC T inclusiveScan(T value, Op op = {}, AtCall /*call*/ = {}) const {
         detail::warps::regroup<Op>();
         return detail::warps::scanWarp<N>(acc_, value, op);
     }
     template <class T, class Op = operation::Add>
-    CRIA_DETAIL_ACC T exclusiveScan(T value, std::type_identity_t<T> init, Op op = {}) const {
+    CRIA_DETAIL_ACC T exclusiveScan(T value, std::type_identity_t<T> init, Op op = {}, AtCall /*call*/ = {}) const {
         detail::warps::regroup<Op>();
         return detail::warps::scanBelow<N>(acc_, value, init, op);
     }
     template <class T, class Op = operation::Add>
-    CRIA_DETAIL_ACC T reduce(T value, Op op = {}) const {
+    CRIA_DETAIL_ACC T reduce(T value, Op op = {}, AtCall /*call*/ = {}) const {
         detail::warps::regroup<Op>();
         // The builtin takes a turn for each mask.
         if constexpr (Team::isWarp) return warp::reduce(acc_, value, op);

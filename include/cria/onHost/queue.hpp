@@ -114,7 +114,8 @@ private:
     detail::runtime::Handle<detail::runtime::Queue> queue_;
 };
 
-/// What enqueue(shape, kernel, args...) would take of the device. It runs nothing, and throws what that would.
+/// What enqueue(shape, kernel, args...) would take of the device. It runs nothing, and ignores a
+/// ThreadSpec's number of blocks. It throws if the device cannot run one such block.
 template <class Shape = ThreadSpec, class Kernel, class... Args>
 KernelProperties kernelProperties(Device device, Shape const& shape, Kernel const& /*kernel*/,
                                   Args const&... /*args*/) {

@@ -44,6 +44,13 @@
 #define CRIA_DETAIL_INDEPENDENT
 #endif
 
+// Whether a CPU's compiler makes two nested loops of one that has two ways back to its start.
+#if defined(__clang__)
+#define CRIA_DETAIL_FINDS_INNER_LOOPS false
+#else
+#define CRIA_DETAIL_FINDS_INNER_LOOPS true
+#endif
+
 // One of check's findings names the line that a call returns to, so two calls must stay two.
 #if defined(__clang__)
 #define CRIA_DETAIL_SITE [[clang::nomerge]]

@@ -10,7 +10,8 @@ using ForAgent = std::conditional_t<backend::sharesWorkContiguously, OnCore, OnB
 
 /// How one block of an algorithm's kernel goes through its items.
 /// - forEachItem<Run>(acc, visit, sources...) calls visit(items...) once for each position, in some thread of the grid.
-///   A thread's positions rise. It loads stored items `Run` at a time.
+///   A thread's positions rise. It loads stored items `Run` at a time. With `Scatters` after that, a core unrolls what
+///   it cannot vectorise.
 /// - reduceColumns<T>(acc, in, first, end, op) gives thread 0 the total of that tile of the Grouping, for an operation
 ///   that takes any order, and reduceInOrder for any other.
 /// - scanTile<Exclusive, T>(acc, in, first, out, op, before) scans the Tile of Ts from `first` on. before(total) takes

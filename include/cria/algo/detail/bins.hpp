@@ -44,6 +44,24 @@ std::size_t blocksWithBins(onHost::Queue const& queue, Items const& items) {
     return items.bins == 0 || size < Items::leastForEachBin * blocks * items.bins ? 0 : blocks;
 }
 
+/// Combines each column of the rows into its cell, so that no two cores' atomics meet.
+template <class T, class Local, class Op>
+struct EmptyRows {
+    static constexpr unsigned maxThreads = 1;
+    /// Each row's count fits, but not their sum.
+    using Sum = std::conditional_t<Integer<Local> && sizeof(Local) < sizeof(T), T, Local>;
+
+    View<Local, 2> rows;
+
+    CRIA_DETAIL_ACC void operator()(Acc const& acc, T* out, std::size_t bins) const {
+        for (auto const bin : onAcc::makeIdxMap(acc, worker::blocksInGrid, bins)) {
+            Sum total = rows(0, bin);
+            for (std::size_t row = 1; row < rows.extents()[0]; ++row) total = Op{}(total, Sum{rows(row, bin)});
+            emptyBin<Op>(acc, out + bin, total);
+        }
+    }
+};
+
 /// For blocks of one thread, which have no need of shared memory and its limit.
 template <class Items, class T, class Local, class Op>
 struct ScatterThroughRows {
@@ -57,15 +75,16 @@ struct ScatterThroughRows {
         Vec<2> const rows{blocksWithBins<Op, Local>(queue, items), items.bins + Tuning::gapCells};
         if (rows[0] == 0 || items.bins > Tuning::ownBytes / sizeof(Local)) return false;
         Scratch const scratch{queue, rows.product() * sizeof(Local)};
-        enqueueOwn(call, queue, rows[0], 0, ScatterThroughRows{items, {scratch.as<Local>(), rows}}, out);
+        enqueueOwn(call, queue, rows[0], 0, ScatterThroughRows{items, {scratch.as<Local>(), rows}});
+        enqueueOwn(call, queue, blocksFor(queue, rows[0] * items.bins, Tuning::cellsToEmpty, 1), 0,
+                   EmptyRows<T, Local, Op>{{scratch.as<Local>(), rows}}, out, items.bins);
         return true;
     }
 
-    CRIA_DETAIL_ACC void operator()(Acc const& acc, T* out) const {
+    CRIA_DETAIL_ACC void operator()(Acc const& acc) const {
         Local* const local = &rows(acc.blockIndex(), 0);
         for (std::size_t bin = 0; bin < items.bins; ++bin) local[bin] = identityOf<Op, Local>();
         items.forEach(acc, [&](auto key, auto value) { local[key] = Op{}(local[key], static_cast<Local>(value)); });
-        for (std::size_t bin = 0; bin < items.bins; ++bin) emptyBin<Op>(acc, out + bin, local[bin]);
     }
 };
 

@@ -16,7 +16,7 @@ struct BlockAgent {
 
     static constexpr unsigned threadsFor(unsigned parts) { return parts; }
 
-    template <std::size_t Run, class Visit, Source In, Source... Others>
+    template <std::size_t Run, bool /*Scatters*/ = false, class Visit, Source In, Source... Others>
     static CRIA_DETAIL_ACC void forEachItem(Acc const& acc, Visit visit, In const& in, Others const&... others) {
         if constexpr (Packed<In> && (Packed<Others> && ...)) {
             forEachPacked<Run>(acc, in.size, visit, in, others...);

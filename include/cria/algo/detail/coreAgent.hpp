@@ -14,12 +14,16 @@ struct CoreAgent {
 
     static constexpr unsigned threadsFor(unsigned /*parts*/) { return 1; }
 
-    template <std::size_t Run, class Visit, Source In, Source... Others>
+    template <std::size_t Run, bool Scatters = false, class Visit, Source In, Source... Others>
     static CRIA_DETAIL_ACC void forEachItem(Acc const& acc, Visit visit, In const& in, Others const&... others) {
         ContiguousWalk<std::size_t> const own{shareOf(acc, worker::blocksInGrid), in.size};
         if (!own.more()) return;
         [&](auto... readers) {
-            in.visitRun(own.index(), own.remaining(), [&](auto item) { visit(item, readers.next()...); });
+            auto const take = [&](auto item) { visit(item, readers.next()...); };
+            std::size_t first = own.index(), left = own.remaining();
+            if constexpr (Scatters && isStored<In>)
+                for (; left >= Run; first += Run, left -= Run) in.visitRun(first, Run, take);
+            in.visitRun(first, left, take);
         }(others.reader(own.index(), 1)...);
     }
 

@@ -32,8 +32,8 @@ struct Keyed {
                 visit(static_cast<Wrapping<Key>>(key), valueOr1(value...));
             else strayed = true;
         };
-        if constexpr (std::is_same_v<Values, Ones>) Agent::forEachItem<Tuning::run>(acc, checked, keys);
-        else Agent::forEachItem<Tuning::run>(acc, checked, keys, values);
+        if constexpr (std::is_same_v<Values, Ones>) Agent::forEachItem<Tuning::run, true>(acc, checked, keys);
+        else Agent::forEachItem<Tuning::run, true>(acc, checked, keys, values);
         if (strayed) reportFault(acc, Fault::keyOutOfRange);
     }
 

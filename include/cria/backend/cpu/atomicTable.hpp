@@ -17,7 +17,7 @@ template <class Op>
 struct PlainUpdate : Builtin {
     template <class Order, class T, class... Operands>
     static CRIA_DETAIL_ACC T apply(Acc const& acc, T* cell, Operands... operands) {
-        spendPatience<Op>(acc);
+        if (acc.threadsPerBlock() != 1 || acc.blocksPerCluster() != 1) spendPatience<Op>(acc);
         if constexpr (isSeqCst<Order>) fence<scope::Block, Order>(acc);
         return updateInPlace<Op>(cell, operands...);
     }

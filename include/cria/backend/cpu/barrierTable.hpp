@@ -7,14 +7,19 @@ namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::tables {
 
 template <>
 struct BuiltinBarrier<WholeBarrier, scope::Warp, target::Host> : Builtin {
-    static CRIA_DETAIL_ACC void sync(Acc const& acc, LaneMask lanes) { backend::ballot(acc, lanes, false); }
+    static CRIA_DETAIL_ACC void sync(Acc const& acc, LaneMask lanes) {
+        backend::ballot(acc, lanes, false);
+        cpu::syncAlone();
+    }
 };
 
 template <>
 struct BuiltinBarrier<WholeBarrier, scope::Block, target::Host> : Builtin {
     static CRIA_DETAIL_ACC void sync(Acc const& acc) { count(acc, false); }
     static CRIA_DETAIL_ACC unsigned count(Acc const& acc, bool vote) {
-        return cpu::syncBlock(backend::meeting(acc), acc.threadIndex(), vote);
+        if (!backend::meetsNobody(acc)) return cpu::syncBlock(backend::blocking(acc), acc.threadIndex(), vote);
+        cpu::syncAlone();
+        return vote ? 1 : 0;
     }
     static CRIA_DETAIL_ACC bool all(Acc const& acc, bool vote) { return count(acc, !vote) == 0; }
     static CRIA_DETAIL_ACC bool any(Acc const& acc, bool vote) { return count(acc, vote) != 0; }
@@ -22,7 +27,10 @@ struct BuiltinBarrier<WholeBarrier, scope::Block, target::Host> : Builtin {
 
 template <>
 struct BuiltinBarrier<WholeBarrier, scope::Cluster, target::Host> : Builtin {
-    static CRIA_DETAIL_ACC void sync(Acc const& acc) { cpu::syncCluster(backend::meeting(acc), acc.threadIndex()); }
+    static CRIA_DETAIL_ACC void sync(Acc const& acc) {
+        backend::refuseInLoop(acc);
+        cpu::syncCluster(backend::blocking(acc), acc.threadIndex());
+    }
 };
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::tables

@@ -4,13 +4,19 @@
 
 #include CRIA_DETAIL_BACKEND_PRIMITIVES
 
+// A stand-in for a GPU runs these kernels in the GPU driver's shapes.
+#if !defined(CRIA_DETAIL_COVERS_BY_ONE_THREAD)
+#define CRIA_DETAIL_COVERS_BY_ONE_THREAD true
+#endif
+
 namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::backend {
 
 /// The kernel and its arguments in one trivially copyable object.
 template <class... Parts>
 struct Bundle {
+    // clang flattens only the calls that a function makes itself.
     template <class Kernel, class... Args>
-    CRIA_DETAIL_ACC void call(Acc const& acc, Kernel const& kernel, Args&... args) {
+    [[gnu::flatten]] CRIA_DETAIL_ACC void call(Acc const& acc, Kernel const& kernel, Args&... args) {
         kernel(acc, args...);
     }
 };
@@ -34,12 +40,15 @@ Bundle<First, Rest...> bundle(First const& first, Rest const&... rest) {
 }
 
 /// Flattened, and working on copies, so that a kernel that never blocks leaves a plain loop that can vectorise.
-template <class Body>
+/// If a block is known to have `OneThread`, its own loops have a step of 1, and its barriers are nothing.
+template <class Body, bool OneThread, bool NoCluster>
 [[gnu::flatten]] std::uint32_t runThreads(void const* erased, cpu::ThreadRun const& original) {
     Body const body = *static_cast<Body const*>(erased);
     cpu::ThreadRun const run = original;
-    Grid const grid = *run.grid;
-    for (std::size_t thread = run.firstThread; thread < grid.threads; ++thread) {
+    Grid grid = *run.grid;
+    if constexpr (OneThread) grid.threads = 1;
+    if constexpr (NoCluster) grid.clusterBlocks = 1;
+    for (std::size_t thread = OneThread ? 0 : run.firstThread; thread < grid.threads; ++thread) {
         Context context{run.block, run.shared, run.warpSize};
         try {
             runThread(Acc{Place{grid, run.blockIndex, thread, &context}}, body);
@@ -66,8 +75,11 @@ inline constexpr decltype(KernelInfo::indexOf) indexOf<Kernel> = [](void const* 
 
 template <bool Cover, class Kernel, class... Args>
 KernelInfo& kernelInfo() {
+    constexpr bool oneThread =
+        sharesWorkContiguously && ((Cover && CRIA_DETAIL_COVERS_BY_ONE_THREAD) || maxThreadsOf<Kernel>() == 1);
     static KernelInfo info{.signature = signatureOf<Kernel>(),
-                           .entry = reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>>),
+                           .entry =
+                               reinterpret_cast<void const*>(&runThreads<Bundle<Kernel, Args...>, oneThread, Cover>),
                            .maxThreads = maxThreadsOf<Kernel>(),
                            .kernelBytes = sizeof(Bundle<Kernel, Args...>),
                            .largeSharedBytes = largeSharedBytesOf<Kernel>(),

@@ -37,18 +37,24 @@ CRIA_DETAIL_ACC void pause(Acc const& acc, unsigned /*nanoseconds*/) {
 [[noreturn]] CRIA_DETAIL_ACC void exitThread(Acc const& acc) { cpu::abandon(*contextOf(acc).block); }
 [[noreturn]] CRIA_DETAIL_ACC void trap(Acc const& acc) { exitThread(acc); }
 
-/// For a barrier or a warp operation.
-CRIA_DETAIL_ACC cpu::Block& meeting(Acc const& acc) {
+/// For a barrier or a warp operation: whether the thread has nobody to wait for.
+CRIA_DETAIL_ACC bool meetsNobody(Acc const& acc) {
     refuseInLoop(acc);
-    return blocking(acc);
+    return acc.threadsPerBlock() == 1;
+}
+
+CRIA_DETAIL_ACC cpu::Exchanged exchange(Acc const& acc, LaneMask lanes, bool vote, std::uint32_t word,
+                                        unsigned source) {
+    if (meetsNobody(acc) && lanes.test(0)) return {LaneMask{vote ? 1U : 0U}, word};
+    return cpu::exchange(blocking(acc), acc.threadIndex(), lanes, vote, word, source);
 }
 
 CRIA_DETAIL_ACC LaneMask ballot(Acc const& acc, LaneMask lanes, bool vote) {
-    return cpu::exchange(meeting(acc), acc.threadIndex(), lanes, vote, 0, 0).votes;
+    return exchange(acc, lanes, vote, 0, 0).votes;
 }
 
 CRIA_DETAIL_ACC std::uint32_t shuffle(Acc const& acc, LaneMask lanes, std::uint32_t word, unsigned source) {
-    return cpu::exchange(meeting(acc), acc.threadIndex(), lanes, false, word, source).word;
+    return exchange(acc, lanes, false, word, source).word;
 }
 
 } // namespace cria::detail::inline CRIA_BACKEND_NAMESPACE::backend

@@ -35,6 +35,9 @@ struct Exchanged {
 void yield(Block& block, std::uint32_t thread);
 /// Returns the number of votes.
 std::uint32_t syncBlock(Block& block, std::uint32_t thread, bool vote);
+/// Does nothing, out of the compiler's sight: after a barrier even a lone thread may use memory as another type. With
+/// an asm in its place, g++ would also forget the kernel's own variables.
+void syncAlone() noexcept;
 void syncCluster(Block& block, std::uint32_t thread);
 /// Meets the other `lanes` of the warp, and gets their votes and the word of lane `source`.
 Exchanged exchange(Block& block, std::uint32_t thread, LaneMask lanes, bool vote, std::uint32_t word, unsigned source);

@@ -48,7 +48,7 @@ struct Tuning<tuning::Generate, T, Target> : PortableTuning<tuning::Generate, T>
 // The gap keeps two cores' bins out of one cache line.
 template <class T, class Target>
 struct Tuning<tuning::Scatter, T, Target> : PortableTuning<tuning::Scatter, T> {
-    static constexpr unsigned directThreads = 1;
+    static constexpr unsigned directThreads = 1, delay = 16;
     static constexpr std::size_t directBlocksPerMultiprocessor = 1;
     static constexpr std::size_t ownBytes = 32 << 20, gapCells = 128;
 };
