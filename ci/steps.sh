@@ -68,6 +68,22 @@ stepCheck() {
     buildAndTest check
 }
 
+stepCpuCode() {
+    needBuildTools cpu
+    needProgram python3 python3
+    installPackages clang-19
+    printf 'python3 test/codegen/host.py %s\n' g++ clang++-19 | inParallel
+}
+
+stepAarch64() {
+    needBuildTools cpu
+    needAarch64
+    configureProject aarch64 test/aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-O1 -DCMAKE_PREFIX_PATH="$cache/aarch64/usr" \
+        "-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64;-L;/usr/aarch64-linux-gnu"
+    buildAndTest aarch64
+}
+
 stepDrivers() {
     needTestTools cpu
     needCuda 12.9

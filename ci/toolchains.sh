@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # cache comes from lib.sh
-# Installs the GPU compilers that `ci/test --all` uses. Sourced after lib.sh.
+# Installs the GPU and cross compilers that `ci/test --all` uses. Sourced after lib.sh.
 
 condaInstall() {
     have micromamba || die "the GPU toolchains come from conda-forge: put micromamba on PATH and run this again"
@@ -24,21 +24,31 @@ needOldestCuda() {
     [[ -x $cache/cuda-12.0/bin/nvcc ]] || condaInstall "$cache/cuda-12.0" cuda-version=12.0 cuda-nvcc-impl cuda-cudart-dev
 }
 
-# unpackDebian SUITE FOLDER PACKAGE... Private lists leave the machine's own apt configuration alone.
+# unpackDebian SUITE FOLDER PACKAGE... Private lists leave the machine's own apt configuration alone. `processor` may
+# name another architecture.
 unpackDebian() {
     local mirror package apt=$2/apt packages=("${@:3}")
     # shellcheck disable=SC2016 # apt expands the field
     mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
-    [[ $mirror ]] || die "HIP's headers come from a Debian mirror, and apt knows none: install ROCm instead"
+    [[ $mirror ]] || die "${packages[*]} come from a Debian mirror, and apt knows none"
     say "unpacking ${packages[*]} from Debian $1 into $2"
     mkdir -p "$apt/lists/partial" "$apt/cache"
     echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" >"$apt/sources.list"
     local options=(-o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt/cache")
+    [[ -z ${processor-} ]] || options+=(-o "APT::Architecture=$processor" -o "APT::Architectures=$processor" -o Dir::State::status=/dev/null)
     quietly apt-get "${options[@]}" update
     (cd "$apt" && quietly apt-get "${options[@]}" download "${packages[@]}")
     for package in "$apt"/*.deb; do dpkg -x "$package" "$2"; done
     rm -r "$apt"
+}
+
+# A cross compiler and an emulator, and in $cache/aarch64 the libraries that the tests link.
+needAarch64() {
+    installPackages g++-aarch64-linux-gnu qemu-user debian-archive-keyring
+    [[ -e $cache/aarch64/complete ]] && return
+    processor=arm64 unpackDebian bookworm "$cache/aarch64" libboost1.74-dev libboost-context1.74-dev libboost-context1.74.0 libgtest-dev
+    touch "$cache/aarch64/complete"
 }
 
 # writeCompiler FILE VERSION FLAG... With -L only among the linker flags, CMake fails to identify the compiler and drops

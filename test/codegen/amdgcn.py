@@ -207,12 +207,37 @@ def check_verify(tally: Tally, assembly: str) -> None:
     tally.expect("CRIA_VERIFY takes only the registers of its call", registers[0] <= 12, True)
 
 
+STREAMS = {"gfx90a": "glc slc", "gfx942": "nt", "gfx1201": "_NT"}.get(GFX, "slc")
+# A call, and the instructions that it must become.
+SINGLES = {
+    "p[1] = onAcc::loadStreaming(acc, p);": f"global_load_(dword|b32) .*{STREAMS}",
+    "onAcc::storeStreaming(acc, (f32x4*)p, {1, 2, 3, 4});": f"global_store_(dwordx4|b128) .*{STREAMS}",
+    "*(f32*)p = math::fast::exp(*p);": "v_exp_f32",
+    "*(f32*)p = math::fast::log(*p);": "v_log_f32",
+    "*(f32*)p = math::fast::sin(*p);": "v_sin_f32",
+    "*(f32*)p = math::fast::divide(*p, p[1]);": "v_rcp_(iflag_)?f32",
+    "*p = math::mulHi(*p, p[1]);": "v_mul_hi_u32",
+    "*p = math::bitReverse(*p);": "v_bfrev_b32",
+    "*p = math::bytePermute(*p, p[1], 0x5140);": "v_perm_b32",
+}
+
+
+def check_singles(tally: Tally, kernels: dict[str, str]) -> None:
+    for i, (call, instruction) in enumerate(SINGLES.items()):
+        code = kernels[f"single{i}"].split(".Lfunc_end")[0]
+        tally.expect(f"{call} uses {instruction}", bool(re.search(instruction, code)), True)
+        tally.expect(
+            f"{call} has the steps of an exact function", re.findall("v_(?:div_scale|ldexp|cndmask)", code), []
+        )
+
+
 def main() -> None:
     ordered = every_scope_and_order("Add", "u32") + every_scope_and_order("Load", "u32")
     source = "".join(probe.source for probe in [*EXPECTED, *ordered]) + acquiring.SOURCE
     files = ("twins", "ladders", "captures", "verified")
     source += "".join(f'#include "{ROOT}/test/codegen/{name}.hip"\n' for name in files)
     source += kernel("halves", "Pack<f16, 8>* h", "h[0] = math::fma(h[1], h[2], h[3]) * h[1] + h[2];")
+    source += "".join(kernel(f"single{i}", "u32* p", "p += 4 * threadIdx.x;" + call) for i, call in enumerate(SINGLES))
     assembly = assemble(CLANG, source)
     kernels = split(assembly, r"^(\w+):\s*; @")
     tally = Tally()
@@ -225,6 +250,7 @@ def main() -> None:
     acquiring.check(tally, kernels, INVALIDATES[WIDTH["Block"]])
     check_ladders(tally, kernels)
     check_costs(tally, kernels)
+    check_singles(tally, kernels)
     check_yardsticks(tally, kernels)
     check_verify(tally, assembly)
     if GFX == "gfx1100":

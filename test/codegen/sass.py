@@ -17,10 +17,25 @@ CRIA_CONSTANT(ourTable, Pack<u32, 8>{});
 CRIA_GLOBAL(ourCount, 0U);
 __constant__ u32 theirTable[8];
 __device__ u32 theirCount;
+struct Exchanging {
+    using LargeShared = Pack<u32, 20000>;
+    CRIA_FN_ACC void operator()(onAcc::Acc const& acc, View<u32> cells) const {
+        auto items = algo::block::load<4>(acc, cells, 0);
+        auto& large = *onAcc::largeShared<LargeShared>(acc);
+        large[items[0]] = items[1];
+        algo::block::toStriped<128>(acc, items);
+        items[0] = large[items[2]];
+        algo::block::store(acc, cells, 0, items);
+    }
+};
+void launch(onHost::Queue const& queue, View<u32> cells) { queue.enqueue(onHost::ThreadSpec{}, Exchanging{}, cells); }
 """
 TILE = "cg::tiled_partition<8>(cg::this_thread_block())"
 CLUSTER = LOCAL + "cg::this_cluster().sync(); [[maybe_unused]] u32* const far = "
-OUR_MAP, THEIR_MAP = CLUSTER + "onAcc::mapShared(acc, s + 1, v);", CLUSTER + "cg::this_cluster().map_shared_rank(s + 1, v);"
+OUR_MAP, THEIR_MAP = (
+    CLUSTER + "onAcc::mapShared(acc, s + 1, v);",
+    CLUSTER + "cg::this_cluster().map_shared_rank(s + 1, v);",
+)
 FAR = '"r"((u32)__cvta_generic_to_shared(far))'
 SHARED_ADD = f'asm volatile("red.shared.add.u32 [%0], %1;" :: {FAR}, "r"(v));'
 # cria's call, CUDA's, and an instruction that both must use.
@@ -136,6 +151,12 @@ def main() -> None:
         found = re.findall(SIGNIFICANT, kernels[f"ours{i}"])
         tally.expect(ours, found, re.findall(SIGNIFICANT, kernels[f"theirs{i}"]))
         tally.expect(f"{ours} uses {instruction}", f" {instruction}" in kernels[f"ours{i}"], True)
+    (exchanging,) = [code for name, code in kernels.items() if "Exchanging" in name]
+    accesses = set(re.findall(r"\b(?:LD|ST)[GSL]?(?:\.E)?(?:\.128)?(?=[ .])", exchanging)) - {"LDG.E", "STG.E"}
+    # Raising a fault takes generic ones.
+    expected = {"LDG.E.128", "STG.E.128", "LDS", "STS"}
+    tally.expect("the accesses of block items and largeShared", accesses - {"LD.E", "ST.E"}, expected)
+    tally.expect("their loads of shared memory", len(re.findall(r"\bLDS\b", exchanging)), 4)
     for flag, functions in [("-rdc=false", 4), ("-rdc=true", 5)]:
         divergent = functions_of(f'#include "{ROOT}/test/codegen/divergent.cu"\n', flag)
         tally.expect(f"functions with {flag}", sum("divergent" in name for name in divergent), functions)

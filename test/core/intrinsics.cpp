@@ -44,7 +44,7 @@ DEVICE_TEST(Intrinsics, OfFloatsKeepTheirBounds) {
     constexpr int count = 20'001;
     auto const results = onHost::alloc<Pack<float, 7>>(queue, count);
     algo::forEach(queue, count, [out = results.view()] CRIA_FN_ACC(int i) {
-        float const x = static_cast<float>(i - count / 2) * 3.14e-4F, grown = math::fast::exp(25 * x);
+        float const x = static_cast<float>(i - 10'000) * 3.14e-4F, grown = math::fast::exp(25 * x);
         out[i] = {25 * x,
                   grown,
                   math::fast::log(grown),
